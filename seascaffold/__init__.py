@@ -1,0 +1,1 @@
+"""Obstacle perception for autonomous boats, trained from cheap labels."""

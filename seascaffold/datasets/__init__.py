@@ -1,0 +1,1 @@
+"""Frames and annotations, their readers, and the demo renderer."""

@@ -1,0 +1,10 @@
+"""The segmentation classes, numbered as in MaSTr1325."""
+
+import numpy as np
+
+OBSTACLE, WATER, SKY = 0, 1, 2
+UNKNOWN = 4
+CLASS_NAMES = ("obstacle", "water", "sky")
+
+PALETTE = np.array([(247, 195, 37), (41, 167, 224), (90, 75, 164)], np.uint8)
+"""WaSR's RGB colour of each class."""

@@ -1,0 +1,54 @@
+"""An HDF5 file of named arrays for each frame, written and read one frame at a time."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from seascaffold.errors import InputError
+
+FORMAT = 1
+Arrays = Mapping[str, np.ndarray]
+
+
+def write_store(path: Path, frames: Iterable[tuple[str, Arrays]], *, compress: bool = False) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    options = {"compression": "lzf"} if compress else {}
+    names = []
+    with h5py.File(path, "w") as file:
+        file.attrs["format"] = FORMAT
+        for index, (name, arrays) in enumerate(frames):
+            names.append(name)
+            for key, array in arrays.items():
+                chunking = {"chunks": array.shape, **options} if options and array.size else {}
+                file.create_dataset(f"{index}/{key}", data=array, track_times=False, **chunking)
+        file.create_dataset("names", data=names, dtype=h5py.string_dtype(), track_times=False)
+
+
+class Store:
+    """`store[name]` gives a frame's arrays. It can be passed to a data loader's worker processes."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"{path} does not exist. Run `dvc repro` or `dvc pull` first.")
+        self.path = path
+        self._open: dict[int, h5py.File] = {}
+        with h5py.File(path) as file:
+            if file.attrs.get("format") != FORMAT:
+                raise InputError(f"{path} is from another version of seascaffold. Run `dvc repro`.")
+            self.names: list[str] = list(file["names"].asstr())
+        self._index = {name: index for index, name in enumerate(self.names)}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._index
+
+    def __getitem__(self, name: str) -> dict[str, np.ndarray]:
+        # An HDF5 handle must not cross a fork.
+        if os.getpid() not in self._open:
+            self._open[os.getpid()] = h5py.File(self.path)
+        return {key: array[()] for key, array in self._open[os.getpid()][str(self._index[name])].items()}
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_open": {}}

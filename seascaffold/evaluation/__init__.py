@@ -1,0 +1,1 @@
+"""Scores: the MODS protocol and IoU."""

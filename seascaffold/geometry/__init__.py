@@ -1,0 +1,1 @@
+"""The camera, its attitude and the horizon."""

@@ -1,0 +1,1 @@
+"""The scaffolding learning regime (Žust and Kristan, WACV 2022)."""
