@@ -1,9 +1,12 @@
 """A frame's weak annotation."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from seascaffold.datasets.versioned import read_json, write_json
 from seascaffold.geometry.camera import Size
 
 
@@ -22,3 +25,27 @@ class Annotation:
     def resized(self, size: Size) -> "Annotation":
         scale = np.divide(size, self.size)
         return Annotation(size, [edge * scale for edge in self.water_edges], self.boxes * np.tile(scale, 2))
+
+
+def write_annotations(path: Path, annotations: Mapping[str, Annotation]) -> None:
+    frames = {
+        name: {
+            "size": annotation.size,
+            "water_edges": [edge.tolist() for edge in annotation.water_edges],
+            "boxes": annotation.boxes.tolist(),
+        }
+        for name, annotation in annotations.items()
+    }
+    write_json(path, {"frames": frames})
+
+
+def read_annotations(path: Path) -> dict[str, Annotation]:
+    """The reviewed frames, of both splits."""
+    return {
+        name: Annotation(
+            tuple(entry["size"]),
+            [np.array(edge, float) for edge in entry["water_edges"]],
+            np.array(entry["boxes"], float).reshape(-1, 4),
+        )
+        for name, entry in read_json(path)["frames"].items()
+    }

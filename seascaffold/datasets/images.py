@@ -25,6 +25,21 @@ def read_mask(path: Path) -> np.ndarray:
     return mask
 
 
+def read_binary_mask(path: Path) -> np.ndarray:
+    """True (height, width) where a picture is not black."""
+    return read_mask(path) > 0
+
+
+def require_same_shape(path: Path, size: Size, frame: Path, frame_size: Size) -> None:
+    """A mask or calibration fits a frame that was scaled, but not one that was cropped or turned."""
+    if abs(size[0] * frame_size[1] / (size[1] * frame_size[0]) - 1) > 0.01:
+        raise InputError(
+            f"{path} is for {size[0]}x{size[1]} pixels, but {frame} has {frame_size[0]}x{frame_size[1]}, "
+            "another aspect ratio: one of them is cropped, turned or from another camera mode. "
+            f"Make {path.name} match the frames, and give each camera mode its own voyage."
+        )
+
+
 def write_image(path: Path, image: np.ndarray) -> None:
     """Write RGB (height, width, 3) or one channel (height, width), in the format of the suffix."""
     path.parent.mkdir(parents=True, exist_ok=True)

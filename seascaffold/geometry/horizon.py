@@ -1,10 +1,19 @@
 """The horizon as a curve across the frame."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.polynomial import Polynomial
 
-from seascaffold.geometry.camera import Size
+from seascaffold.geometry.camera import Camera, Size
+
+_SAMPLES = 33
+_GRID = 129
+_TOLERANCE = 0.15  # pixels
+_REACH = 4  # frame heights beyond the border; a horizon further out is kept there
+_MAX_DEGREE = 6
+_ROUNDING_NOISE = 0.3  # pixels; rounding to whole rows has a deviation of 0.29
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +43,74 @@ class Horizon:
 def _in_pixels(fractions: np.ndarray, size: Size) -> np.ndarray:
     width, height = size
     return height * np.interp(np.arange(width) + 0.5, np.linspace(0, width, len(fractions)), fractions)
+
+
+def horizon_from_gravity(camera: Camera, down: np.ndarray, band_degrees: float) -> Horizon:
+    """Where the camera's rays are level. `down` (3,) is in camera axes, and the camera is roughly upright."""
+    rays = _ray_grid(camera)
+    sines = rays @ (down / np.linalg.norm(down))
+    margin = np.sin(np.radians(band_degrees))
+    # Divided by depth, the level's residual is linear in y for a pinhole, so it extrapolates exactly.
+    top, heights, bottom = (_zero_crossings((sines - sine) / rays[..., 2]) for sine in (-margin, 0, margin))
+    step = _coarsest_step(heights * camera.size[1])
+    return Horizon(heights[::step], np.abs(bottom - top)[::step] / 2)
+
+
+def horizon_from_mask(mask: np.ndarray, field_of_view: float, band_degrees: float) -> Horizon:
+    """The smooth curve through the boundary of a mask (height, width) that is non-zero below the horizon."""
+    height, width = mask.shape
+    x = np.linspace(0, width, _SAMPLES)
+    y = _trace(height - np.count_nonzero(mask, axis=0), height, x)
+    camera = _pinhole((width, height), field_of_view)
+    left, right = camera.rays(np.array([(0, y[0]), (width, y[-1])]))
+    band = horizon_from_gravity(camera, np.cross(left, right), band_degrees).band
+    return Horizon(np.clip(y / height, -_REACH, 1 + _REACH), band[:: (len(band) - 1) // (_SAMPLES - 1)])
+
+
+_pinhole = lru_cache(maxsize=16)(Camera.from_field_of_view)
+
+
+@lru_cache(maxsize=16)
+def _ray_grid(camera: Camera) -> np.ndarray:
+    """Rays (rows, columns, 3) through evenly spaced points from border to border."""
+    x, y = (np.linspace(0, side, _GRID) for side in camera.size)
+    return camera.rays(np.stack(np.meshgrid(x, y), axis=-1))
+
+
+def _zero_crossings(values: np.ndarray) -> np.ndarray:
+    """Where each rising column of (rows, columns) is zero, from 0 at the first row to 1 at the last."""
+    rows, columns = values.shape
+    cell = np.clip(np.count_nonzero(values < 0, axis=0) - 1, 0, rows - 2)
+    before, after = values[cell, np.arange(columns)], values[cell + 1, np.arange(columns)]
+    return np.clip((cell - before / np.maximum(after - before, 1e-12)) / (rows - 1), -_REACH, 1 + _REACH)
+
+
+def _coarsest_step(y: np.ndarray) -> int:
+    """How far the grid's columns can be thinned. Only a strongly bent curve needs more than `_SAMPLES`."""
+    step = (_GRID - 1) // (_SAMPLES - 1)
+    x = np.arange(_GRID)
+    while np.abs(np.interp(x, x[::step], y[::step]) - y).max() > _TOLERANCE:
+        step //= 2
+    return step
+
+
+def _trace(boundary: np.ndarray, height: int, x: np.ndarray) -> np.ndarray:
+    """The y at `x` of a curve, given as a whole row in each column: 0 or `height` where it is out of view."""
+    centres = np.arange(len(boundary)) + 0.5
+    seen = (boundary > 0) & (boundary < height)
+    if seen.sum() <= _MAX_DEGREE:
+        return np.interp(x, centres, boundary)
+    curve = _simplest_curve(centres[seen], boundary[seen])
+    nearest = np.clip(x, *curve.domain)
+    y = curve(nearest) + curve.deriv()(nearest) * (x - nearest)
+    # A short stretch says little about the slope, so its tangent must not come back into view.
+    rows = np.interp(x, centres, boundary)
+    return np.clip(y, np.where(rows == height, height - 0.5, -np.inf), np.where(rows == 0, 0.5, np.inf))
+
+
+def _simplest_curve(x: np.ndarray, rows: np.ndarray) -> Polynomial:
+    for degree in range(1, _MAX_DEGREE + 1):
+        curve = Polynomial.fit(x, rows, degree)
+        if np.std(curve(x) - rows) < _ROUNDING_NOISE:
+            break
+    return curve

@@ -1,0 +1,89 @@
+"""Text, JSON and YAML files that people write, checked against a schema."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+
+from seascaffold.errors import InputError
+
+MAX_TEXT_BYTES = 2**30
+MAX_YAML_BYTES = 2**16
+Parsed = TypeVar("Parsed")
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+def _refuse_booleans(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number, not true or false")
+    return value
+
+
+Finite = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_refuse_booleans)]
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise InputError(f"{path} is over the limit of {max_bytes:,} bytes. Split or shorten it.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check the data set's files.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def parse_json(path: Path, schema: type[Parsed]) -> Parsed:
+    try:
+        content = json.loads(read_text(path), object_pairs_hook=_unique_keys)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
+    return _validate(path, content, schema)
+
+
+def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
+    try:
+        content = yaml.load(read_text(path, MAX_YAML_BYTES), _UniqueKeyLoader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid YAML. Correct it: {error}") from None
+    return _validate(path, {} if content is None else content, schema)
+
+
+def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    """Both parsers would silently keep the last of two entries."""
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise ValueError(f"{Counter(key for key, _ in pairs).most_common(1)[0][0]!r} appears twice")
+    return mapping
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        _unique_keys([(key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode)])
+        return super().construct_mapping(node, deep)
+
+
+_PLAIN_WORDS = {
+    "extra_forbidden": "unknown key",
+    "missing": "missing",
+    "model_type": "must hold keys and values",
+    "dict_type": "must hold keys and values",
+}
+
+
+def _validate(path: Path, content: object, schema: type[Parsed]) -> Parsed:
+    try:
+        return TypeAdapter(schema).validate_python(content)
+    except ValidationError as error:
+        problems = [
+            f"  {' > '.join(map(str, problem['loc'])) or 'the file'}: "
+            + _PLAIN_WORDS.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+            for problem in error.errors(include_input=False)[:5]
+        ]
+        raise InputError("\n".join([f"{path} needs correcting (see docs/data.md):", *problems])) from None

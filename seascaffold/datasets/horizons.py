@@ -1,0 +1,26 @@
+"""The stored horizon of each frame that has one."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from seascaffold.datasets.versioned import read_json, write_json
+from seascaffold.geometry.horizon import Horizon
+
+_DECIMALS = 5  # of the frame's height: a hundredth of a pixel in 2160 rows
+
+
+def write_horizons(path: Path, horizons: Mapping[str, Horizon]) -> None:
+    frames = {
+        name: {key: curve.round(_DECIMALS).tolist() for key, curve in vars(horizon).items()}
+        for name, horizon in horizons.items()
+    }
+    write_json(path, {"frames": frames})
+
+
+def read_horizons(path: Path) -> dict[str, Horizon]:
+    return {
+        name: Horizon(np.array(entry["heights"]), np.array(entry["band"]))
+        for name, entry in read_json(path)["frames"].items()
+    }

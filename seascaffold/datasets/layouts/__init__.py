@@ -1,0 +1,1 @@
+"""The folder layouts that a data set can have."""
