@@ -1,0 +1,1 @@
+"""A seeded renderer of sea scenes, and the data sets that it writes."""
