@@ -59,7 +59,7 @@ def render(voyage: Voyage, rig: Rig, time: float) -> View:
         x, y, width, height = cv2.boundingRect(visible.view(np.uint8))
         offset = (floater.position - position) * np.exp(-1j * np.radians(yaw))
         box, bearing = (x, y, x + width, y + height), float(np.angle(offset, deg=True))
-        obstacles.append(Sighting(floater.label, box, np.count_nonzero(visible), float(abs(offset)), bearing))
+        obstacles.append(Sighting(floater.label, box, int(visible.sum()), float(abs(offset)), bearing))
     rng = np.random.default_rng([voyage.noise_seed, round(time * 1000) % 2**32])
     return View(_photograph(colours, rng), mask, below_horizon, water_edges, obstacles)
 
