@@ -1,0 +1,97 @@
+"""The MODS protocol on one frame in memory. The step numbers are those of docs/evaluation.md."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seascaffold.datasets.truth import FrameTruth, Obstacle, PixelBox
+from seascaffold.evaluation.danger_zone import find_danger_zone
+from seascaffold.evaluation.masks import crop, fill_boxes, find_blobs, first_rows
+from seascaffold.evaluation.obstacles import (
+    count_false_positives,
+    find_candidates,
+    find_detections,
+    is_found,
+    is_scored,
+    open_water,
+)
+from seascaffold.evaluation.water_edge import (
+    edge_errors,
+    fill_land,
+    find_straddlers,
+    find_undershoot,
+    predicted_edge,
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An annotated box or a false blob's box. A wide blob counts more than once."""
+
+    box: PixelBox
+    in_danger_zone: bool
+    count: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class FrameScore:
+    """`undershoot` and `danger_zone` are masks (height, width)."""
+
+    true_positives: list[Finding]
+    false_positives: list[Finding]
+    false_negatives: list[Finding]
+    water_edge_error: float
+    edge_hits: int
+    edge_misses: int
+    undershoot: np.ndarray
+    danger_zone: np.ndarray
+
+
+def score_frame(
+    predicted: np.ndarray,
+    truth: FrameTruth,
+    below_horizon: np.ndarray,
+    ignored: np.ndarray | None = None,
+    danger_range: float = 15,
+    camera_height: float = 1,
+) -> FrameScore:
+    """Score the obstacle pixels `predicted`. All masks are boolean (height, width), of the camera's size."""
+    detected, labels = find_detections(
+        predicted if ignored is None else predicted & ~ignored, truth.obstacles
+    )
+    boxes = fill_boxes((obstacle.box for obstacle in truth.obstacles), detected.shape)
+
+    land = fill_land(truth.water_edges, detected.shape)
+    judged, shore = find_straddlers(land, truth.obstacles)
+    true_rows = first_rows(~land) * judged
+    errors, hits = edge_errors(truth.water_edges, true_rows, predicted_edge(detected & judged, labels))
+    undershoot = find_undershoot(detected, true_rows, boxes & ~land)
+
+    zone = find_danger_zone(truth, danger_range, camera_height)
+    scored = [obstacle for obstacle in truth.obstacles if is_scored(obstacle)]
+    found: list[Finding] = []
+    missed: list[Finding] = []
+    for obstacle in scored:
+        (found if is_found(obstacle, detected) else missed).append(_finding(obstacle.box, zone))
+
+    false: list[Finding] = []
+    if truth.exhaustive:
+        afloat = detected & open_water(below_horizon, boxes, shore | undershoot)
+        false = _false_positives(afloat, below_horizon, scored, zone)
+
+    mean_error = float(errors.mean()) if len(errors) else 0.0
+    return FrameScore(found, false, missed, mean_error, int(hits.sum()), int((~hits).sum()), undershoot, zone)
+
+
+def _false_positives(
+    afloat: np.ndarray, below_horizon: np.ndarray, scored: list[Obstacle], zone: np.ndarray
+) -> list[Finding]:
+    blobs = find_blobs(afloat)
+    counts = count_false_positives(blobs, scored)
+    false = [blob for blob in find_candidates(blobs, below_horizon, scored) if counts[blob]]
+    findings = [_finding(tuple(blobs.boxes[blob].tolist()), zone, int(counts[blob])) for blob in false]
+    return sorted(findings, key=lambda finding: (finding.box[1], finding.box))
+
+
+def _finding(box: PixelBox, zone: np.ndarray, count: int = 1) -> Finding:
+    return Finding(box, bool(crop(zone, box).any()), count)
