@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 import yaml
 
-from seascaffold.datasets.classes import OBSTACLE, SKY, UNKNOWN, WATER
+from seascaffold.datasets.classes import OBSTACLE, PALETTE, SKY, UNKNOWN, WATER
 from seascaffold.datasets.demo.render import render
 from seascaffold.datasets.demo.rig import demo_camera
 from seascaffold.datasets.demo.write import demo_voyages, write_demo
-from seascaffold.datasets.images import read_image, read_mask
+from seascaffold.datasets.images import read_image, read_mask, write_image
+from seascaffold.datasets.mods import read_mods
+from seascaffold.evaluation.mods import evaluate_mods
 from seascaffold.geometry.attitude import camera_to_world, down_in_camera, rotation_from_angles
 
 TINY = {"size": (128, 96), "voyages": 3, "frames_per_voyage": 4, "test_sequences": 1}
@@ -190,3 +192,14 @@ def test_obstacles_are_many_varied_and_large_enough_to_learn(views):
     assert {obstacle.label for obstacle in seen} == {"boat", "buoy"}
     assert np.mean([obstacle.range < 15 for obstacle in seen]) > 0.15
     assert np.mean([min(x1 - x0, y1 - y0) > 8 for x0, y0, x1, y1 in (o.box for o in seen)]) > 0.8
+
+
+def test_the_dense_masks_score_perfectly_on_the_benchmark(full_size, tmp_path):
+    for name, frame, voyage, rig, time in benchmark_frames(full_size):
+        mask = render(voyage, rig, time).mask
+        write_image(
+            tmp_path / name / f"{frame['id']:04}.png", PALETTE[np.where(mask == UNKNOWN, OBSTACLE, mask)]
+        )
+    total = evaluate_mods(read_mods(full_size / "benchmark"), tmp_path)["total"]
+    assert total["f1"] == total["f1_danger"] == total["edge_robustness"] == 1
+    assert 0.5 < total["water_edge_error"] < 1.3

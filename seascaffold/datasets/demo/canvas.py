@@ -42,10 +42,9 @@ class Canvas:
         outward = north * here.real + east * here.imag
         distance = np.sqrt(outward**2 + (shore.radius**2 - abs(here) ** 2)) - outward
         around = np.arctan2(here.imag + distance * east, here.real + distance * north)
-        columns = (
-            (around * shore.radius + self.swerve[window] * distance) * scale % (shore.picture.shape[1] - 1)
-        )
-        self._draw(SHORE, window, shore.picture, columns, distance, scale, shore.radius)
+        along = around * shore.radius + self._ripple(window, distance)
+        columns = along * scale % (shore.picture.shape[1] - 1)
+        self._draw(SHORE, window, self._lit(shore.picture, shore.radius), columns, distance, scale)
 
     def draw_floater(self, floater: Floater, number: int) -> None:
         offset = floater.position - self.position
@@ -60,19 +59,10 @@ class Canvas:
         # Shrink the picture to about a texel a pixel, or its details would flicker.
         shrink = min(1, 1.3 * self.focal * height / distance / len(floater.picture))
         size = np.ceil(np.multiply(floater.picture.shape[1::-1], shrink)).astype(int).tolist()
-        picture = cv2.resize(floater.picture, size, interpolation=cv2.INTER_AREA)
-        across = (
-            self.bearing[window] + self.swerve[window] * self._mirrors(window, distance) - bearing
-        ) * distance
-        self._draw(
-            number,
-            window,
-            picture,
-            (across / width + 0.5) * size[0] - 0.5,
-            distance,
-            size[1] / height,
-            distance,
-        )
+        picture = self._lit(cv2.resize(floater.picture, size, interpolation=cv2.INTER_AREA), distance)
+        across = (self.bearing[window] - bearing) * distance + self._ripple(window, distance)
+        texels = (across / width + 0.5) * size[0] - 0.5
+        self._draw(number, window, picture, texels, distance, size[1] / height)
 
     def colours(self) -> np.ndarray:
         """RGB (height, width, 3). Water mirrors most at a grazing angle, and else shows its own colour."""
@@ -102,8 +92,9 @@ class Canvas:
         bottom = np.searchsorted(dips.min(axis=1), (CAMERA_HEIGHT + height) / distance + 0.15)
         return np.s_[min(top, len(dips) - 1) : max(bottom, 1), columns]
 
-    def _mirrors(self, window: Window, distance: np.ndarray | float) -> np.ndarray:
-        return self.to_water[window] < distance
+    def _ripple(self, window: Window, distance: np.ndarray | float) -> np.ndarray:
+        """By how many metres the waves shift the reflection of something that far away."""
+        return self.swerve[window] * distance * (self.to_water[window] < distance)
 
     def _draw(
         self,
@@ -113,17 +104,12 @@ class Canvas:
         columns: np.ndarray,
         distance: np.ndarray | float,
         rows_per_metre: float,
-        hazy_metres: float,
     ) -> None:
         """Draw an upright picture and its reflection, given the picture's column that each ray meets."""
         direct = CAMERA_HEIGHT - distance * self.dip[window]
         height = np.where(direct < 0, (distance - self.to_water[window]) * self.rise[window], direct)
-        seen = look_up(
-            self._lit(picture, hazy_metres),
-            columns,
-            np.maximum(height * rows_per_metre - 0.5, 0),
-            cv2.BORDER_CONSTANT,
-        )
+        rows = np.maximum(height * rows_per_metre - 0.5, 0)
+        seen = look_up(picture, columns, rows, cv2.BORDER_CONSTANT)
         alpha = seen[..., 3] / np.float32(255)
         behind = cv2.multiply(self.light[window], cv2.merge([1 - alpha] * 3))
         self.light[window] = behind + cv2.cvtColor(seen, cv2.COLOR_RGBA2RGB) / np.float32(255)
@@ -131,6 +117,7 @@ class Canvas:
         self.owner[window][(alpha > 0.5) & (direct >= 0)] = owner
 
     def _lit(self, picture: np.ndarray, distance: float) -> np.ndarray:
+        """The picture in this daylight, through that much haze."""
         clarity = np.exp(-distance / self.weather.visibility)
         mixing = np.diag([*self.weather.daylight * clarity, 1])
         mixing[:3, 3] = self.weather.haze * (0.8, 0.87, 0.97) * (1 - clarity)

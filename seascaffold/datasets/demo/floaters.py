@@ -9,7 +9,7 @@ import numpy as np
 Part = tuple[Sequence[tuple[float, float]], np.ndarray]
 """An outline in metres from the middle of the waterline, and its colour."""
 
-_TEXELS_PER_METRE = 48
+_TEXELS_PER_METRE = 72
 _WHITE, _GLASS, _DARK = np.array([(246, 244, 238), (36, 56, 72), (38, 36, 40)])
 _HULLS = ((240, 240, 236), (240, 240, 236), (28, 52, 112), (176, 44, 36), (24, 104, 92), (226, 176, 48))
 _BUOYS = ((226, 44, 34), (24, 164, 84), (250, 204, 30), (252, 116, 26))

@@ -11,6 +11,9 @@ from seascaffold.datasets.demo.rig import Rig
 from seascaffold.datasets.demo.voyage import Voyage
 from seascaffold.geometry.attitude import rotation_from_angles
 
+# Nobody draws the edge of a smaller speck, and the MODS protocol discards a prediction of it.
+_LEAST_LAND_PIXELS = 25
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -80,7 +83,7 @@ def _water_edges(land: np.ndarray, below_horizon: np.ndarray) -> list[np.ndarray
     breaks = np.flatnonzero((np.diff(columns) > 2) | (np.abs(np.diff(foot[columns])) > 1)) + 1
     edges = []
     for run in np.split(columns, breaks):
-        if len(run) >= 4:
+        if len(run) >= 4 and land[:, run].sum() >= _LEAST_LAND_PIXELS:
             points = np.column_stack([run + 0.5, foot[run]]).astype(np.float32)
             points[[0, -1], 0] += (-0.5, 0.5)
             edges.append(cv2.approxPolyDP(points, 1, closed=False)[:, 0])
