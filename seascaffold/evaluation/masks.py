@@ -34,11 +34,15 @@ def above(rows: np.ndarray, height: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Blobs:
-    """Blob i has the label i + 1 in `labels` (height, width), `areas[i]` pixels, and the box `boxes[i]`."""
+    """Blob i has the label i + 1 in `labels` (height, width), `areas[i]` pixels, and the box `boxes[i]`.
+
+    `order` lists the blobs by their first pixel, row by row.
+    """
 
     labels: np.ndarray
     areas: np.ndarray
     boxes: np.ndarray
+    order: list[int]
 
 
 def find_blobs(mask: np.ndarray) -> Blobs:
@@ -51,7 +55,8 @@ def find_blobs(mask: np.ndarray) -> Blobs:
     low, high = np.full((count - 1, 2), max(mask.shape)), np.zeros((count - 1, 2), int)
     np.minimum.at(low, blob_of_run, np.column_stack([starts, rows]))
     np.maximum.at(high, blob_of_run, np.column_stack([starts + lengths, rows + 1]))
-    return Blobs(labels, np.bincount(blob_of_run, lengths), np.hstack([low, high]))
+    order = np.unique(blob_of_run, return_index=True)[1].argsort().tolist()
+    return Blobs(labels, np.bincount(blob_of_run, lengths), np.hstack([low, high]), order)
 
 
 def dilate(mask: np.ndarray, radius: int) -> np.ndarray:
@@ -62,21 +67,23 @@ def dilate(mask: np.ndarray, radius: int) -> np.ndarray:
     """
     height, width = mask.shape
     half_widths = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2).sum(axis=1) // 2
-    packed = np.packbits(mask, axis=1, bitorder="little")
-    widened = np.pad(packed, ((radius, radius), (0, -packed.shape[1] % 8))).view("<u8")
+    packed = np.packbits(np.ascontiguousarray(mask), axis=1, bitorder="little")
+    words_per_row = (width + radius) // 64 + 1
+    widened = np.pad(packed, ((radius, radius), (0, 8 * words_per_row - packed.shape[1]))).view("<u8")
     dilated = np.zeros_like(widened[:height])
     for half_width in range(radius + 1):
         for row in np.flatnonzero(half_widths == half_width):
             dilated |= widened[row : row + height]
-        widened = _widen(widened)
+        _widen(widened.reshape(-1))
     return np.unpackbits(dilated.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
 
 
-def _widen(words: np.ndarray) -> np.ndarray:
-    wider = words | words << 1 | words >> 1
-    wider[:, 1:] |= words[:, :-1] >> 63
-    wider[:, :-1] |= words[:, 1:] << 63
-    return wider
+def _widen(words: np.ndarray) -> None:
+    """Set both neighbours of each set bit. The padding keeps one row's bits from reaching the next."""
+    to_next, to_previous = words[:-1] >> 63, words[1:] << 63
+    words |= words << 1 | words >> 1
+    words[1:] |= to_next
+    words[:-1] |= to_previous
 
 
 def erode(mask: np.ndarray, radius: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from seascaffold.datasets.classes import OBSTACLE
-from seascaffold.datasets.images import read_mask, size_of
+from seascaffold.datasets.images import read_binary_mask, size_of
 from seascaffold.datasets.mods import ModsFrame
 from seascaffold.errors import InputError
 from seascaffold.evaluation.imu_offsets import imu_offsets
@@ -68,7 +68,7 @@ def _read_obstacles(path: Path, size: Size) -> np.ndarray:
 
 
 def _read_flags(path: Path, size: Size) -> np.ndarray:
-    mask = read_mask(path)
+    mask = read_binary_mask(path)
     if size_of(mask) != size:
         raise InputError(f"{path} is not the size of its frame. Resize it to {size[0]}x{size[1]}.")
-    return mask != 0
+    return mask

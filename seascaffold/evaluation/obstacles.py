@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from seascaffold.datasets.truth import Obstacle, PixelBox
+from seascaffold.datasets.truth import Obstacle
 from seascaffold.evaluation.masks import Blobs, above, crop, dilate, erode, fill_boxes, find_blobs, first_rows
 
 MIN_AREA = 25
@@ -22,9 +22,18 @@ def find_detections(predicted: np.ndarray, obstacles: list[Obstacle]) -> tuple[n
         grown = x0 - NEGATIVE_MARGIN, y0 - NEGATIVE_MARGIN, x1 + NEGATIVE_MARGIN, y1 + NEGATIVE_MARGIN
         crop(detected, grown)[:] = False
     blobs = find_blobs(detected)
-    for box in blobs.boxes[blobs.areas < MIN_AREA].tolist():
-        crop(detected, box)[:] = False
+    _clear_specks(detected, blobs)
     return detected, blobs.labels
+
+
+def _clear_specks(detected: np.ndarray, blobs: Blobs) -> None:
+    """A speck takes its whole box with it, which can make a speck of a later blob."""
+    areas, boxes = blobs.areas.copy(), blobs.boxes.tolist()
+    for blob in blobs.order:
+        if areas[blob] < MIN_AREA:
+            pixels = crop(detected, boxes[blob])
+            np.subtract.at(areas, crop(blobs.labels, boxes[blob])[pixels] - 1, 1.0)
+            pixels[:] = False
 
 
 def is_scored(obstacle: Obstacle) -> bool:
@@ -40,32 +49,32 @@ def is_found(obstacle: Obstacle, detected: np.ndarray) -> bool:
     return int(np.count_nonzero(crop(detected, obstacle.box))) / expected >= MIN_OVERLAP
 
 
-def open_water(below_horizon: np.ndarray, boxes: np.ndarray, shore: np.ndarray) -> np.ndarray:
-    """Step 9: where a detection can be false. That excludes the sky, masts above boxes, and the shore."""
-    not_sky = dilate(_mend_first_column(below_horizon), HORIZON_MARGIN)
+def find_afloat(
+    detected: np.ndarray, below_horizon: np.ndarray, boxes: np.ndarray, shore: np.ndarray
+) -> np.ndarray:
+    """Step 9: the detections that are not on the shore, not masts above boxes, and not high in the sky."""
     masts = above(first_rows(boxes & ~erode(below_horizon, 2)), len(boxes))
-    return not_sky & ~masts & ~dilate(shore, math.ceil(SHORE_MARGIN * shore.shape[1]))
-
-
-def find_candidates(blobs: Blobs, below_horizon: np.ndarray, scored: list[Obstacle]) -> list[int]:
-    """Step 9: the indices of the blobs that may be false.
-
-    The official evaluator means to excuse a blob in the sky above a box, but mixes up rows and columns.
-    """
+    afloat = detected & ~(masts | dilate(shore, math.ceil(SHORE_MARGIN * shore.shape[1])))
     below_horizon = _mend_first_column(below_horizon)
-    large = np.flatnonzero(blobs.areas > MIN_AREA)
-    boxes: dict[int, PixelBox] = dict(zip(large.tolist(), blobs.boxes[large].tolist(), strict=True))
+    if (afloat & ~below_horizon).any():
+        afloat &= dilate(below_horizon, HORIZON_MARGIN)
+    return afloat
+
+
+def find_excused(
+    blobs: Blobs, suspects: list[int], below_horizon: np.ndarray, scored: list[Obstacle]
+) -> set[int]:
+    """Step 9: the official evaluator means to excuse a blob above a box, but mixes up rows and columns."""
+    below_horizon = _mend_first_column(below_horizon)
+    bounds = zip(suspects, blobs.boxes[suspects].tolist(), strict=True)
     in_sky = {
-        blob: (x0, y0, x1, y1)
-        for blob, (x0, y0, x1, y1) in boxes.items()
-        if not below_horizon[x0:x1, y0:x1].all()
+        blob: np.s_[x1:, y0:y1] for blob, (x0, y0, x1, y1) in bounds if not below_horizon[x0:x1, y0:x1].all()
     }
     if not (in_sky and scored):
-        return list(boxes)
+        return set()
     high_boxes = fill_boxes((obstacle.box for obstacle in scored), below_horizon.shape)
     high_boxes &= ~erode(below_horizon, HORIZON_MARGIN)
-    excused = {blob for blob, (_, y0, x1, y1) in in_sky.items() if high_boxes[x1:, y0:y1].any()}
-    return [blob for blob in boxes if blob not in excused]
+    return {blob for blob, beneath in in_sky.items() if high_boxes[beneath].any()}
 
 
 def _mend_first_column(below_horizon: np.ndarray) -> np.ndarray:
@@ -74,7 +83,7 @@ def _mend_first_column(below_horizon: np.ndarray) -> np.ndarray:
 
 
 def count_false_positives(blobs: Blobs, scored: list[Obstacle]) -> np.ndarray:
-    """Step 10: how many false positives (blobs,) each blob would be.
+    """Step 10: how many false positives (blobs,) each blob is, unless it is excused.
 
     A blob that covers boxes counts once for each further box that would fit in its width, less one.
     """
@@ -88,4 +97,5 @@ def count_false_positives(blobs: Blobs, scored: list[Obstacle]) -> np.ndarray:
         widest_claimed = np.maximum(widest_claimed, claimed_width)
         inside_a_box |= overlaps > MIN_OVERLAP * blobs.areas
     further_boxes = np.floor(spare_width / (1.1 * widest_claimed.clip(1))).astype(int)
-    return np.where(widest_claimed > 0, (further_boxes - 1).clip(0), ~inside_a_box)
+    counts = np.where(widest_claimed > 0, (further_boxes - 1).clip(0), ~inside_a_box)
+    return counts * (blobs.areas > MIN_AREA)

@@ -9,11 +9,11 @@ from seascaffold.evaluation.danger_zone import find_danger_zone
 from seascaffold.evaluation.masks import crop, fill_boxes, find_blobs, first_rows
 from seascaffold.evaluation.obstacles import (
     count_false_positives,
-    find_candidates,
+    find_afloat,
     find_detections,
+    find_excused,
     is_found,
     is_scored,
-    open_water,
 )
 from seascaffold.evaluation.water_edge import (
     edge_errors,
@@ -76,7 +76,7 @@ def score_frame(
 
     false: list[Finding] = []
     if truth.exhaustive:
-        afloat = detected & open_water(below_horizon, boxes, shore | undershoot)
+        afloat = find_afloat(detected, below_horizon, boxes, shore | undershoot)
         false = _false_positives(afloat, below_horizon, scored, zone)
 
     mean_error = float(errors.mean()) if len(errors) else 0.0
@@ -88,9 +88,10 @@ def _false_positives(
 ) -> list[Finding]:
     blobs = find_blobs(afloat)
     counts = count_false_positives(blobs, scored)
-    false = [blob for blob in find_candidates(blobs, below_horizon, scored) if counts[blob]]
-    findings = [_finding(tuple(blobs.boxes[blob].tolist()), zone, int(counts[blob])) for blob in false]
-    return sorted(findings, key=lambda finding: (finding.box[1], finding.box))
+    suspects = [blob for blob in blobs.order if counts[blob]]
+    excused = find_excused(blobs, suspects, below_horizon, scored)
+    false = [blob for blob in suspects if blob not in excused]
+    return [_finding(tuple(blobs.boxes[blob].tolist()), zone, int(counts[blob])) for blob in false]
 
 
 def _finding(box: PixelBox, zone: np.ndarray, count: int = 1) -> Finding:

@@ -15,7 +15,10 @@ def fill_land(edges: list[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
     for edge in edges:
         if not np.isnan(edge).any():
             points = np.rint(edge).astype(int) - 1
-            fill_polygon(land, np.vstack([(points[0, 0], 0), points, (points[-1, 0], 0)]))
+            fill_polygon(
+                land[: max(points[:, 1].max(), 0) + 1],
+                np.vstack([(points[0, 0], 0), points, (points[-1, 0], 0)]),
+            )
     return land
 
 
