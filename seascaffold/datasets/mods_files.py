@@ -26,6 +26,7 @@ def _as_list(value: object) -> object:
 
 
 _RelativePath = Annotated[str, AfterValidator(_inside_its_folder)]
+_Id = Annotated[int | str, Field(union_mode="left_to_right")]  # "7" is 7
 _Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Axis = Annotated[list[_Coordinate], BeforeValidator(_as_list)]
 
@@ -36,7 +37,7 @@ class EdgeEntry(BaseModel):
 
 
 class ObstacleEntry(BaseModel):
-    id: int | str | None = None
+    id: _Id | None = None
     type: str
     bbox: tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate]
     area: FiniteFloat
@@ -66,7 +67,7 @@ class _AnnotationFile(BaseModel):
 
 
 class CoverageEntry(BaseModel):
-    id: int | str
+    id: _Id
     expected_coverage: Annotated[float, Field(ge=0)]
     p_above_water_edge: float
 
