@@ -15,9 +15,7 @@ def main(params: Params) -> None:
     sources = read_inventory(Path("data/inventory/annotations.json")).annotations
     annotations = collect_annotations(sources, index)
     write_annotations(Path("data/annotations.json"), annotations)
-    print(
-        f"{len(annotations)} frames are reviewed; {len(index) - len(annotations)} are not, and stay unused."
-    )
+    print(f"{len(annotations)} of {len(index)} frames are reviewed. No other frame is trained on.")
 
 
 if __name__ == "__main__":

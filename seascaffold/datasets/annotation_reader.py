@@ -1,6 +1,7 @@
 """From the user's annotation files to checked geometry."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -17,8 +18,9 @@ from seascaffold.geometry.camera import Size
 Polyline = Annotated[list[tuple[Finite, Finite]], Field(min_length=2)]
 Box = tuple[Finite, Finite, Finite, Finite]
 
-# Shapes may run off the image, but not by this share of its size.
-_OVERHANG = 0.25
+# As multiples of the image's size: how far a careless stroke goes, and how far any may.
+_OVERHANG = 1.2
+_MAX_REACH = 10
 
 
 class Obstacle(Schema):
@@ -29,18 +31,20 @@ class Obstacle(Schema):
 class Entry(Schema):
     """A reviewed frame as it was drawn, in continuous coordinates."""
 
-    water_edges: list[Polyline] = []
-    obstacles: list[Obstacle] = []
+    water_edges: list[Polyline] = Field(default_factory=list)
+    obstacles: list[Obstacle] = Field(default_factory=list)
 
-    def continuous(self, size: Size) -> "Entry":
-        return self
+    def shapes(self) -> list[np.ndarray]:
+        """The points (points, 2) of each edge, and the corners of each box."""
+        boxes = [np.reshape(obstacle.box, (2, 2)) for obstacle in self.obstacles]
+        return [np.array(edge) for edge in self.water_edges] + boxes
 
 
 class SlrEntry(Schema):
     """Boxes are x, y, width, height. An edge's points are the first pixels of water in their columns."""
 
-    water_edges: list[Polyline] = []
-    objects: list[Box] = []
+    water_edges: list[Polyline] = Field(default_factory=list)
+    objects: list[Box] = Field(default_factory=list)
 
     def continuous(self, size: Size) -> Entry:
         borders = {0.0: 0.0, size[0] - 1: size[0]}
@@ -80,29 +84,39 @@ def read_entries(source: AnnotationSources, index: Mapping[str, FrameInfo]) -> d
             raise InputError(f"{source.file}: there is no frame {key!r}. Correct or remove the entry.")
         if name in entries:
             raise InputError(f"{source.file}: {key!r} is a second entry for {name}. Merge the two.")
-        entries[name] = entry.continuous(index[name].size)
-        _check_units(entries[name], index[name].size, f"{source.file}, {key}")
+        entries[name] = entry.continuous(index[name].size) if isinstance(entry, SlrEntry) else entry
+        _check_shapes(entries[name], index[name].size, f"{source.file}, {key}")
+    _check_scale(entries, index, source.file)
     return entries
 
 
-def _check_units(entry: Entry, size: Size, place: str) -> None:
-    shapes = [*entry.water_edges, *(obstacle.box for obstacle in entry.obstacles)]
-    if not shapes:
-        return
-    points = np.concatenate([np.reshape(shape, (-1, 2)) for shape in shapes])
-    remedy = f"Give them in pixels of the upright image, which has {size[0]}x{size[1]}."
-    if np.abs(points).max() <= 1 + _OVERHANG:
+def _check_shapes(entry: Entry, size: Size, place: str) -> None:
+    """A shape may run off the image, but some of it must be inside."""
+    shapes = entry.shapes()
+    remedy = f"Give coordinates in pixels of the upright image, which has {size[0]}x{size[1]}."
+    if shapes and max(np.abs(shape).max() for shape in shapes) <= _OVERHANG:
         raise InputError(f"{place}: the coordinates look like fractions of the image. {remedy}")
-    far = np.abs(points / size - 0.5).max(axis=1) > 0.5 + _OVERHANG
-    if far.any():
-        x, y = points[far][0]
-        raise InputError(
-            f"{place}: ({x:g}, {y:g}) is far outside: the coordinates fit a larger image. {remedy}"
-        )
-    for obstacle in entry.obstacles:
-        corners = np.reshape(obstacle.box, (2, 2))
-        if (corners.max(axis=0) < 0).any() or (corners.min(axis=0) > size).any():
-            raise InputError(f"{place}: the box {list(obstacle.box)} lies outside the image. {remedy}")
+    for shape in shapes:
+        low, high = shape.min(axis=0) / size, shape.max(axis=0) / size
+        if high.min() < 0 or low.max() > 1 or max(-low.min(), high.max()) > _MAX_REACH:
+            x, y = shape[0]
+            raise InputError(
+                f"{place}: the shape that starts at ({x:g}, {y:g}) lies outside the image. {remedy}"
+            )
+
+
+def _check_scale(entries: Mapping[str, Entry], index: Mapping[str, FrameInfo], file: Path) -> None:
+    """Other units that no single shape gives away, but a whole file does."""
+    drawn = [
+        (np.vstack(shapes), index[name].size) for name, entry in entries.items() if (shapes := entry.shapes())
+    ]
+    remedy = "Give them in pixels of the upright images."
+    # Someone who draws past the border does so on the left too.
+    larger = sum(points.min() >= 0 and (points / size).max() > _OVERHANG for points, size in drawn)
+    if larger > len(drawn) / 2:
+        raise InputError(f"{file}: most frames' coordinates fit a larger image than the frame. {remedy}")
+    if len(drawn) >= 5 and all(points.max() <= 100 and min(size) > 200 for points, size in drawn):
+        raise InputError(f"{file}: no coordinate is above 100, so they look like percentages. {remedy}")
 
 
 def _geometry(entry: Entry, size: Size) -> Annotation:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from seascaffold.errors import InputError
+from seascaffold.settings.base import Number
 
 MAX_TEXT_BYTES = 2**30
 MAX_YAML_BYTES = 2**16
@@ -19,13 +20,7 @@ class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-def _refuse_booleans(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("must be a number, not true or false")
-    return value
-
-
-Finite = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_refuse_booleans)]
+Finite = Annotated[Number, Field(allow_inf_nan=False)]
 
 
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:

@@ -1,33 +1,101 @@
 """Reading and writing pictures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image, ImageOps
 
+from seascaffold.datasets.classes import PALETTE, UNKNOWN
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
+
+MAX_PIXELS = 80_000_000
+_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
 
 
 def read_image(path: Path) -> np.ndarray:
     """RGB (height, width, 3), upright and in 8 bits."""
-    image = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    with _opened(path):
+        # OpenCV decodes twice as fast as Pillow. Unlike imread, imdecode refuses a truncated JPEG.
+        image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB)
     if image is None:
-        raise InputError(f"{path} is not a readable image. Replace or remove it.")
+        raise _unreadable(path)
     return image
 
 
 def read_mask(path: Path) -> np.ndarray:
-    """The values (height, width) of a one-channel picture."""
-    mask = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-    if mask is None:
-        raise InputError(f"{path} is not a readable image. Replace or remove it.")
-    return mask
+    """Class numbers (height, width), from grey values, palette indices or `PALETTE`'s colours."""
+    with _opened(path) as picture:
+        ImageOps.exif_transpose(picture, in_place=True)
+        if len(picture.getbands()) == 1 and picture.mode != "P":
+            values = np.array(picture)
+            if values.max() > 255:
+                raise InputError(
+                    f"{path} holds the value {values.max()}, which is no class. Correct the mask."
+                )
+            return values.astype(np.uint8)
+        colours = np.asarray(picture.convert("RGBA"))[..., :3]
+        grey = (colours == colours[..., :1]).all()
+        # A PNG optimiser turns small grey values into a palette, and renumbers them.
+        if grey and (picture.mode != "P" or colours.max() <= UNKNOWN):
+            return colours[..., 0].copy()
+        classes = _classes_by_colour(colours)
+        if classes is None and picture.mode != "P":
+            raise InputError(
+                f"{path} has colours that are no class. Save it as a PNG of the values 0 (obstacle), "
+                "1 (water), 2 (sky) and 4 (unknown)."
+            )
+        return np.array(picture) if classes is None else classes
+
+
+def _classes_by_colour(colours: np.ndarray) -> np.ndarray | None:
+    classes = np.full(colours.shape[:2], UNKNOWN, np.uint8)
+    for number, colour in enumerate(PALETTE):
+        classes[cv2.inRange(colours, colour, colour) > 0] = number
+    return None if colours[classes == UNKNOWN].any() else classes
 
 
 def read_binary_mask(path: Path) -> np.ndarray:
-    """True (height, width) where a picture is not black."""
-    return read_mask(path) > 0
+    """True (height, width) where a picture is neither black nor transparent."""
+    with _opened(path) as picture:
+        ImageOps.exif_transpose(picture, in_place=True)
+        if picture.format == "JPEG":
+            grey = np.asarray(picture.convert("L"))
+            return grey > grey.max() // 2  # compression leaves faint specks in the black
+        if len(picture.getbands()) == 1 and picture.mode != "P":
+            return np.asarray(picture) != 0
+        pixels = np.asarray(picture.convert("RGBA"))
+    coloured, opaque = pixels[..., :3].any(axis=-1), pixels[..., 3] > 0
+    # Paint on a transparent layer counts even when it is black.
+    return coloured & opaque if opaque.all() or (coloured & opaque).any() else opaque
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    """The picture with only its header read."""
+    too_large = InputError(f"{path} is over the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down.")
+    try:
+        with Image.open(path, formats=_FORMATS) as picture:
+            if picture.width * picture.height > MAX_PIXELS:
+                raise too_large
+            if picture.mode in ("F", "I"):
+                raise InputError(f"{path} has 32-bit or signed values. Save it with 8 or 16 bits, unsigned.")
+            yield picture
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Restore it, or correct its name.") from None
+    except (OSError, ValueError, SyntaxError, cv2.error):
+        raise _unreadable(path) from None
+
+
+def _unreadable(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not a readable image: it is cut short, damaged or of another kind. Replace it."
+    )
 
 
 def require_same_shape(path: Path, size: Size, frame: Path, frame_size: Size) -> None:

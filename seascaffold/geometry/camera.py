@@ -31,6 +31,13 @@ class Camera:
         matrix = np.array([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]])
         return cls(size, matrix, np.zeros(5))
 
+    @property
+    def field_of_view(self) -> float:
+        """Degrees from the middle of the left border to that of the right one."""
+        width, height = self.size
+        left, right = self.rays(np.array([(0, height / 2), (width, height / 2)]))
+        return float(np.degrees(np.arccos(left @ right)))
+
     def rays(self, points: np.ndarray) -> np.ndarray:
         """Image points (..., 2) -> the unit directions (..., 3) that they see."""
         centred = points.reshape(-1, 1, 2).astype(np.float64) - 0.5

@@ -8,12 +8,13 @@ from numpy.polynomial import Polynomial
 
 from seascaffold.geometry.camera import Camera, Size
 
+MAX_ROLL = 75  # degrees
 _SAMPLES = 33
 _GRID = 129
 _TOLERANCE = 0.15  # pixels
 _REACH = 4  # frame heights beyond the border; a horizon further out is kept there
-_MAX_DEGREE = 6
-_ROUNDING_NOISE = 0.3  # pixels; rounding to whole rows has a deviation of 0.29
+_MAX_DEGREE = 10
+_ROUNDING_NOISE = 0.292  # pixels; rounding to whole rows alone has a deviation of 0.289
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,13 @@ def _in_pixels(fractions: np.ndarray, size: Size) -> np.ndarray:
     return height * np.interp(np.arange(width) + 0.5, np.linspace(0, width, len(fractions)), fractions)
 
 
+def is_upright(down: np.ndarray) -> np.ndarray:
+    """Whether gravity (..., 3) leaves the water at the bottom of the frame, as a `Horizon` needs it."""
+    return np.degrees(np.arctan2(np.abs(down[..., 0]), down[..., 1])) < MAX_ROLL
+
+
 def horizon_from_gravity(camera: Camera, down: np.ndarray, band_degrees: float) -> Horizon:
-    """Where the camera's rays are level. `down` (3,) is in camera axes, and the camera is roughly upright."""
+    """Where the camera's rays are level. `down` (3,) is in camera axes, and the camera `is_upright`."""
     rays = _ray_grid(camera)
     sines = rays @ (down / np.linalg.norm(down))
     margin = np.sin(np.radians(band_degrees))
@@ -59,12 +65,14 @@ def horizon_from_gravity(camera: Camera, down: np.ndarray, band_degrees: float) 
 def horizon_from_mask(mask: np.ndarray, field_of_view: float, band_degrees: float) -> Horizon:
     """The smooth curve through the boundary of a mask (height, width) that is non-zero below the horizon."""
     height, width = mask.shape
-    x = np.linspace(0, width, _SAMPLES)
+    x = np.linspace(0, width, _GRID)
     y = _trace(height - np.count_nonzero(mask, axis=0), height, x)
     camera = _pinhole((width, height), field_of_view)
     left, right = camera.rays(np.array([(0, y[0]), (width, y[-1])]))
     band = horizon_from_gravity(camera, np.cross(left, right), band_degrees).band
-    return Horizon(np.clip(y / height, -_REACH, 1 + _REACH), band[:: (len(band) - 1) // (_SAMPLES - 1)])
+    step = _coarsest_step(y)
+    band = np.interp(x[::step], np.linspace(0, width, len(band)), band)
+    return Horizon(np.clip(y[::step] / height, -_REACH, 1 + _REACH), band)
 
 
 _pinhole = lru_cache(maxsize=16)(Camera.from_field_of_view)
@@ -74,7 +82,17 @@ _pinhole = lru_cache(maxsize=16)(Camera.from_field_of_view)
 def _ray_grid(camera: Camera) -> np.ndarray:
     """Rays (rows, columns, 3) through evenly spaced points from border to border."""
     x, y = (np.linspace(0, side, _GRID) for side in camera.size)
-    return camera.rays(np.stack(np.meshgrid(x, y), axis=-1))
+    points = np.stack(np.meshgrid(x, y), axis=-1)
+    rays = camera.rays(points)
+    found = np.linalg.norm(camera.project(rays) - points, axis=-1) < _TOLERANCE
+    # Many calibrations fold back before the corners, where no ray then exists. Keep the last good stretch.
+    distorted = (points - 0.5 - camera.matrix[:2, 2]) / camera.matrix.diagonal()[:2]
+    radius = np.linalg.norm(distorted, axis=-1)
+    last = np.unravel_index(np.argmax(radius * found), found.shape)
+    depth = radius[last] * rays[last][2] / np.linalg.norm(rays[last][:2])
+    beyond = np.insert(distorted[~found], 2, depth, axis=-1)
+    rays[~found] = beyond / np.linalg.norm(beyond, axis=-1, keepdims=True)
+    return rays
 
 
 def _zero_crossings(values: np.ndarray) -> np.ndarray:
@@ -110,7 +128,7 @@ def _trace(boundary: np.ndarray, height: int, x: np.ndarray) -> np.ndarray:
 
 def _simplest_curve(x: np.ndarray, rows: np.ndarray) -> Polynomial:
     for degree in range(1, _MAX_DEGREE + 1):
-        curve = Polynomial.fit(x, rows, degree)
+        curve, _ = Polynomial.fit(x, rows, degree, full=True)  # in full, a poor fit does not warn
         if np.std(curve(x) - rows) < _ROUNDING_NOISE:
             break
     return curve

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from seascaffold.datasets.inventory import Inventory
-from seascaffold.datasets.layouts import slr
+from seascaffold.datasets.layouts import slr, voyages
 from seascaffold.errors import InputError
 
 
@@ -11,7 +11,7 @@ def open_layout(folder: Path) -> Inventory:
     """List a data set's files. It is quick: it reads the lists and opens no picture."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the path of a data set (see docs/data.md).")
-    for layout in (slr,):
+    for layout in (voyages, slr):
         if (folder / layout.MARKER).is_file():
             inventory = layout.list_sources(folder)
             break

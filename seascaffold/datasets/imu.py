@@ -1,0 +1,60 @@
+"""A voyage's log of the boat's attitude."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from seascaffold.datasets.cells import TIME, numbers, seconds
+from seascaffold.datasets.tables import Column, Heading, read_table
+from seascaffold.errors import InputError
+from seascaffold.geometry.attitude import rotation_from_angles
+
+_UNITS = dict.fromkeys(("deg", "degree", "degrees"), 1.0) | dict.fromkeys(
+    ("rad", "radian", "radians"), 180 / np.pi
+)
+_HEADINGS = (TIME, Heading(("roll",), _UNITS), Heading(("pitch",), _UNITS), Heading(("yaw",), _UNITS, False))
+
+# Loggers stamp a burst of samples with one time. Those of a burst differ by less than this many degrees.
+_BURST = 1.0
+# A spreadsheet counts dates in days, which would hide every gap. These are the years 1982 to 2064.
+_DAY_NUMBERS = (30_000, 60_000)
+
+
+def read_imu(path: Path) -> tuple[np.ndarray, Rotation]:
+    """Strictly rising times (samples,) in seconds, and the attitude at each."""
+    table = read_table(path, _HEADINGS)
+    time, roll, pitch = (table.columns[name] for name in ("time", "roll", "pitch"))
+    angles = [roll, pitch]
+    if "yaw" in table.columns and any(table.columns["yaw"].cells):
+        angles.append(table.columns["yaw"])
+    _require_clear_units(angles, table.title)
+    degrees = [numbers(column) for column in angles]
+    for column, values in zip(angles, degrees, strict=True):
+        if (np.abs(values) > 360).any() and column.name != "yaw":
+            raise column.error(int(np.argmax(np.abs(values) > 360)), "is more than a turn. Give degrees.")
+    times, first, same_time = np.unique(seconds(time), return_index=True, return_inverse=True)
+    if len(times) < 2:
+        raise InputError(f"{path} has fewer than two samples. Add the log's rows, or remove the file.")
+    if _DAY_NUMBERS[0] < times[0] < _DAY_NUMBERS[1] and np.diff(times).mean() < 1e-4:
+        raise time.error(0, "looks like a spreadsheet's count of days. Give seconds, or save it as a date.")
+    tilt = np.column_stack(degrees[:2])
+    differs = np.abs((tilt - tilt[first[same_time]] + 180) % 360 - 180).max(axis=1) > _BURST
+    if differs.any():
+        raise time.error(
+            int(np.argmax(differs)),
+            "occurs twice, with different attitudes. Give times more decimals, and each log its own voyage.",
+        )
+    return times, rotation_from_angles(*(values[first] for values in degrees))
+
+
+def _require_clear_units(angles: list[Column], title: str) -> None:
+    named = any(column.unit == _UNITS["rad"] for column in angles)
+    if named or re.search(r"\brad(ians?)?\b(?!/)", title, re.IGNORECASE):
+        for column in angles:
+            if column.unit is None:
+                raise InputError(
+                    f"{column.path} mentions radians, but {column.name} has no unit. "
+                    f"Head that column '{column.name} (rad)' or '{column.name} (deg)'."
+                )
