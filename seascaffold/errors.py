@@ -12,5 +12,5 @@ class InputError(Exception):
 def exit_on_input_error() -> Iterator[None]:
     try:
         yield
-    except InputError as error:
+    except (InputError, OSError) as error:
         raise SystemExit(f"error: {error}") from None

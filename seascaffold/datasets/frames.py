@@ -27,7 +27,7 @@ def write_frames(path: Path, frames: Iterable[tuple[str, Frame]]) -> None:
 
 def _encode(frame: Frame) -> Arrays:
     _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(frame.image, cv2.COLOR_RGB2BGR), _JPEG)
-    return {"jpeg": jpeg, "hull": np.packbits(frame.hull, axis=1)}
+    return {"jpeg": jpeg, "hull": frame.hull.view(np.uint8)}
 
 
 class Frames:
@@ -36,6 +36,8 @@ class Frames:
         self.names = self._store.names
 
     def __getitem__(self, name: str) -> Frame:
-        arrays = self._store[name]
-        image = np.asarray(cv2.imdecode(arrays["jpeg"], cv2.IMREAD_COLOR_RGB))
-        return Frame(image, np.unpackbits(arrays["hull"], axis=1, count=image.shape[1]).view(bool))
+        image = cv2.imdecode(self._store.array(name, "jpeg"), cv2.IMREAD_COLOR_RGB)
+        return Frame(np.asarray(image), self.hull(name))
+
+    def hull(self, name: str) -> np.ndarray:
+        return self._store.array(name, "hull").view(bool)

@@ -15,7 +15,7 @@ Arrays = Mapping[str, np.ndarray]
 
 def write_store(path: Path, frames: Iterable[tuple[str, Arrays]], *, compress: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    options = {"compression": "lzf"} if compress else {}
+    options = {"compression": "gzip", "compression_opts": 1} if compress else {}
     names = []
     with h5py.File(path, "w") as file:
         file.attrs["format"] = FORMAT
@@ -45,10 +45,16 @@ class Store:
         return name in self._index
 
     def __getitem__(self, name: str) -> dict[str, np.ndarray]:
+        return {key: array[()] for key, array in self._group(name).items()}
+
+    def array(self, name: str, key: str) -> np.ndarray:
+        return self._group(name)[key][()]
+
+    def _group(self, name: str) -> h5py.Group:
         # An HDF5 handle must not cross a fork.
         if os.getpid() not in self._open:
             self._open[os.getpid()] = h5py.File(self.path)
-        return {key: array[()] for key, array in self._open[os.getpid()][str(self._index[name])].items()}
+        return self._open[os.getpid()][str(self._index[name])]
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_open": {}}

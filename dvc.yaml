@@ -1,0 +1,353 @@
+# Under deps come a stage's data, then all the code that it imports, since DVC does not follow imports.
+# A foreach over an empty list in params.yaml turns a stage off.
+stages:
+  render:
+    foreach: ${render}
+    do:
+      cmd: python -m stages.demo
+      params: [demo]
+      outs: [data/demo]
+      deps:
+        - stages/common.py
+        - stages/demo.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/demo
+        - seascaffold/datasets/images.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/attitude.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py
+
+  inventory:
+    cmd: python -m stages.inventory
+    params: [data.dataset]
+    outs:
+      - data/inventory/frames.json
+      - data/inventory/annotations.json
+      - data/inventory/horizon.json
+      - data/inventory/masks.json
+    deps:
+      - ${data.dataset}
+      - stages/common.py
+      - stages/inventory.py
+      - seascaffold/datasets/cells.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/layouts
+      - seascaffold/datasets/tables.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/settings/base.py
+
+  frames:
+    cmd: python -m stages.frames
+    params: [frames]
+    outs: [data/frames.h5, data/frames.json]
+    deps:
+      - data/inventory/frames.json
+      - stages/common.py
+      - stages/frames.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/frame_reader.py
+      - seascaffold/datasets/frames.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/store.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/progress.py
+
+  annotations:
+    cmd: python -m stages.annotations
+    outs: [data/annotations.json]
+    deps:
+      - data/inventory/annotations.json
+      - data/frames.json
+      - stages/annotations.py
+      - stages/common.py
+      - seascaffold/datasets/annotation.py
+      - seascaffold/datasets/annotation_reader.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/layouts/pictures.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/settings/base.py
+
+  horizon:
+    cmd: python -m stages.horizon
+    params: [horizon]
+    outs: [data/horizon.json]
+    deps:
+      - data/inventory/horizon.json
+      - data/frames.json
+      - stages/common.py
+      - stages/horizon.py
+      - seascaffold/datasets/calibration.py
+      - seascaffold/datasets/cells.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/horizon_reader.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/imu.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/tables.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry
+      - seascaffold/progress.py
+      - seascaffold/settings/base.py
+
+  partial_labels:
+    cmd: python -m stages.partial_labels
+    params: [partial_labels]
+    outs: [data/labels/partial.h5]
+    metrics:
+      - metrics/partial_labels.json: {cache: false}
+    deps:
+      - data/frames.h5
+      - data/frames.json
+      - data/annotations.json
+      - data/horizon.json
+      - stages/common.py
+      - stages/partial_labels.py
+      - seascaffold/datasets/annotation.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/frames.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/store.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/geometry/horizon.py
+      - seascaffold/progress.py
+      - seascaffold/scaffolding/constraints.py
+      - seascaffold/scaffolding/labels.py
+      - seascaffold/scaffolding/partial_labels.py
+      - seascaffold/settings/base.py
+      - seascaffold/settings/segmenter.py
+      - seascaffold/settings/training.py
+
+  warmup:
+    cmd: python -m stages.warmup
+    params: [seed, compute, frames, network, augmentation, losses, warmup]
+    outs: [models/warmup]
+    plots:
+      - metrics/losses/warmup.csv: {cache: false, x: epoch, y: loss}
+    deps:
+      - data/frames.h5
+      - data/annotations.json
+      - data/horizon.json
+      - data/labels/partial.h5
+      - models/pretrained
+      - stages/common.py
+      - stages/segmenter_training.py
+      - stages/training.py
+      - stages/warmup.py
+      - seascaffold/datasets/annotation.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/frames.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/store.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/geometry/horizon.py
+      - seascaffold/networks/encoder.py
+      - seascaffold/networks/pyramid.py
+      - seascaffold/networks/saved.py
+      - seascaffold/networks/segmenter.py
+      - seascaffold/progress.py
+      - seascaffold/scaffolding/augmentation.py
+      - seascaffold/scaffolding/constraints.py
+      - seascaffold/scaffolding/labels.py
+      - seascaffold/scaffolding/losses.py
+      - seascaffold/scaffolding/objectives.py
+      - seascaffold/scaffolding/samples.py
+      - seascaffold/settings/base.py
+      - seascaffold/settings/segmenter.py
+      - seascaffold/settings/training.py
+      - seascaffold/training
+
+  features:
+    foreach: ${rounds}
+    do:
+      cmd: python -m stages.features ${key} ${item}
+      params: [compute, features]
+      outs: ["data/features/${key}.h5"]
+      deps:
+        - models/${item}
+        - data/frames.h5
+        - data/horizon.json
+        - data/labels/partial.h5
+        - stages/common.py
+        - stages/features.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/features.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/device.py
+
+  pseudo_labels:
+    foreach: ${rounds}
+    do:
+      cmd: python -m stages.pseudo_labels ${key}
+      params: [pseudo_labels]
+      outs: ["data/labels/${key}.h5"]
+      deps:
+        - data/features/${key}.h5
+        - data/labels/partial.h5
+        - data/annotations.json
+        - stages/common.py
+        - stages/pseudo_labels.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/features.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/pseudo_labels.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+
+  retrain:
+    foreach: ${rounds}
+    do:
+      cmd: python -m stages.retrain ${key} ${item}
+      params: [seed, compute, frames, network, augmentation, losses, retrain]
+      outs: ["models/${key}"]
+      plots:
+        - metrics/losses/${key}.csv: {cache: false, x: epoch, y: loss}
+      deps:
+        - data/labels/${key}.h5
+        - data/frames.h5
+        - data/annotations.json
+        - data/horizon.json
+        - models/${item}
+        - models/pretrained
+        - stages/common.py
+        - stages/retrain.py
+        - stages/segmenter_training.py
+        - stages/training.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/pyramid.py
+        - seascaffold/networks/saved.py
+        - seascaffold/networks/segmenter.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/augmentation.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/losses.py
+        - seascaffold/scaffolding/objectives.py
+        - seascaffold/scaffolding/samples.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training
+
+  segmenter:
+    cmd: python -m stages.segmenter
+    params: [segmenter]
+    outs: [models/segmenter]
+    deps:
+      - models/${segmenter}
+      - stages/common.py
+      - stages/segmenter.py
+      - seascaffold/errors.py
+
+  predict:
+    foreach: ${scored}
+    do:
+      cmd: python -m stages.predict ${key}
+      params: [compute, data]
+      outs: ["data/predictions/${key}"]
+      deps:
+        - models/${key}
+        - ${data.benchmark}
+        - data/frames.json
+        - data/horizon.json
+        - stages/common.py
+        - stages/predict.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/mods.py
+        - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/truth.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/device.py
+
+  evaluate:
+    foreach: ${scored}
+    do:
+      cmd: python -m stages.evaluate ${key} ${item}
+      params: [data, evaluate]
+      metrics:
+        - metrics/${item}.json: {cache: false}
+      deps:
+        - data/predictions/${key}
+        - ${data.benchmark}
+        - data/inventory/masks.json
+        - stages/common.py
+        - stages/evaluate.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/mods.py
+        - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/truth.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/evaluation
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py

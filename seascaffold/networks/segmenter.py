@@ -1,0 +1,45 @@
+"""The segmentation network."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from seascaffold.geometry.camera import Size
+from seascaffold.geometry.horizon import Horizon
+from seascaffold.networks.encoder import STRIDES, Encoder
+from seascaffold.networks.pyramid import PyramidDecoder
+from seascaffold.settings.segmenter import Network
+
+
+class Segmentation(NamedTuple):
+    """Float32 logits (batch, 3, rows, columns) at the decoder's own stride, and the encoder's four maps."""
+
+    logits: Tensor
+    features: list[Tensor]
+
+
+class Segmenter(nn.Module):
+    def __init__(self, settings: Network, size: Size) -> None:
+        super().__init__()
+        self.settings, self.size = settings, size
+        self.encoder = Encoder(settings.encoder)
+        self.decoder = PyramidDecoder(self.encoder.channels, settings.channels)
+
+    def forward(self, images: Tensor, horizons: Tensor) -> Segmentation:
+        """RGB bytes (batch, height, width, 3), and the horizon's y (batch, width), NaN where unknown."""
+        features = self.encoder(images)
+        depth = _depth_below(horizons, images.shape[1], STRIDES[0]) * self.settings.use_horizon
+        return Segmentation(self.decoder(features, depth).float(), features)
+
+
+def _depth_below(horizons: Tensor, height: int, stride: int) -> Tensor:
+    """How many pixels each cell (batch, 1, height / stride, width / stride) lies below the horizon."""
+    rows = torch.arange(stride / 2, height, stride, device=horizons.device)
+    return (rows[:, None] - horizons.unflatten(1, (-1, stride)).mean(2)[:, None, None]).nan_to_num(0)
+
+
+def horizon_input(horizon: Horizon | None, size: Size) -> np.ndarray:
+    """A frame's horizon (width,) as the network takes it."""
+    return (horizon.rows(size) if horizon else np.full(size[0], np.nan)).astype(np.float32)

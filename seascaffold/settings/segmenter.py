@@ -1,0 +1,63 @@
+"""Settings of the segmenter and of the scaffolding that trains it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from seascaffold.settings.base import Count, Fraction, NonNegative, Number, Positive, Section, Side
+from seascaffold.settings.training import Encoder, Training
+
+Level = Annotated[Count, Field(le=4)]
+
+
+class Network(Section):
+    encoder: Encoder
+    channels: Count
+    use_horizon: bool
+
+
+class PartialLabels(Section):
+    beta_w: NonNegative
+    theta_w: NonNegative
+
+
+class Augmentation(Section):
+    crop_width: Side
+    crop_height: Side
+    box_focus: Fraction
+    flip: Fraction
+    rotation: Annotated[NonNegative, Field(le=30)]
+    zoom: Annotated[Number, Field(ge=1, le=4)]
+    colour: Annotated[Fraction, Field(lt=1)]
+    horizon_dropout: Fraction
+
+
+class Losses(Section):
+    focal_gamma: NonNegative
+    small_box_weight: Annotated[Number, Field(ge=1)]
+    pairwise_dilation: Annotated[Count, Field(le=7)]
+    pairwise_stride: Literal[1, 2, 4, 8]
+    pairwise_theta: Positive
+    pairwise_threshold: Fraction
+
+
+class Warmup(Training):
+    lambda_pairwise: NonNegative
+    lambda_projection: NonNegative
+
+
+class Features(Section):
+    levels: Annotated[list[Level], Field(min_length=1)]
+
+
+class PseudoLabels(Section):
+    beta_s: Positive
+    w: Annotated[Fraction, Field(gt=0)]
+    constrain_before_softmax: bool
+
+
+class Retrain(Training):
+    start: Literal["scratch", "teacher"]
+    lambda_pairwise: NonNegative
+    lambda_separation: NonNegative
+    separation_level: Level

@@ -1,0 +1,33 @@
+"""Settings of the training loop, shared by every network."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from seascaffold.settings.base import Count, Fraction, NonNegative, Positive, Section
+
+
+class Compute(Section):
+    device: Literal["auto", "cpu", "cuda"]
+    precision: Literal["auto", "float32", "bfloat16"]
+
+
+class Optimizer(Section):
+    name: Literal["adamw", "rmsprop"]
+    learning_rate: Positive
+    momentum: Annotated[Fraction, Field(lt=1)]
+    weight_decay: NonNegative
+    schedule: Literal["cosine", "polynomial"]
+    decay_power: Positive
+
+
+class Training(Section):
+    epochs: Count
+    batch_size: Count
+    optimizer: Optimizer
+
+
+class Encoder(Section):
+    name: Annotated[str, Field(pattern=r"^[\w.-]+$")]
+    # DVC watches that folder, so a changed file reruns the training.
+    pretrained: bool | Annotated[str, Field(pattern=r"^models/pretrained/[^/]+\.safetensors$")]

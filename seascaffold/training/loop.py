@@ -1,0 +1,71 @@
+"""The training loop."""
+
+import csv
+import math
+import time
+from pathlib import Path
+
+import torch
+
+from seascaffold.errors import InputError
+from seascaffold.progress import progress
+from seascaffold.settings.training import Training
+from seascaffold.training.batches import Batches
+from seascaffold.training.checkpoint import load_checkpoint, save_checkpoint
+from seascaffold.training.device import Device
+from seascaffold.training.optimizers import build_optimizer, learning_rate
+
+CHECKPOINT_SECONDS = 30
+History = list[dict[str, float]]
+"""The mean of each loss, for each epoch."""
+
+
+def fit(
+    objective: torch.nn.Module, batches: Batches, settings: Training, device: Device, checkpoint: Path
+) -> History:
+    """Minimise the sum of the named losses of `objective(batch)`, going on from `checkpoint` if it exists."""
+    device.hold_for_training(objective)
+    optimizer = build_optimizer(objective.parameters(), settings.optimizer)
+    steps = settings.epochs * batches.steps_per_epoch
+    start, history = 0, [dict[str, float]() for _ in range(settings.epochs)]
+    if checkpoint.exists():
+        state = load_checkpoint(checkpoint)
+        objective.load_state_dict(state["objective"])
+        optimizer.load_state_dict(state["optimizer"])
+        start, history = state["step"], state["history"]
+        print(f"Resuming from step {start} of {steps}.")
+
+    saved_at = time.monotonic()
+    bar = progress(batches.on(device.place, range(start, steps)), "Training", steps, done=start, unit="step")
+    for step, batch in enumerate(bar, start):
+        # Dropout too must depend on the step alone.
+        torch.manual_seed(batches.seed * steps + step)
+        with device.autocast():
+            losses = objective(batch)
+        total = torch.stack(list(losses.values())).sum()
+        values = {name: loss.item() for name, loss in ({"loss": total} | losses).items()}
+        if not math.isfinite(values["loss"]):
+            raise InputError(f"The loss is not finite at step {step}: {values}. Lower the learning_rate.")
+        optimizer.zero_grad()
+        total.backward()
+        optimizer.param_groups[0]["lr"] = learning_rate(settings.optimizer, step, steps)
+        optimizer.step()
+
+        means = history[step // batches.steps_per_epoch]
+        for name, value in values.items():
+            means[name] = means.get(name, 0) + value / batches.steps_per_epoch
+        bar.set_postfix(loss=f"{values['loss']:.4f}", refresh=False)
+        if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+            state = {"objective": objective.state_dict(), "optimizer": optimizer.state_dict()}
+            save_checkpoint(checkpoint, state | {"step": step + 1, "history": history})
+            saved_at = time.monotonic()
+    return history
+
+
+def write_history(path: Path, history: History) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, ["epoch", *history[0]], lineterminator="\n")
+        writer.writeheader()
+        for epoch, means in enumerate(history, 1):
+            writer.writerow({"epoch": epoch} | {name: f"{mean:.6g}" for name, mean in means.items()})

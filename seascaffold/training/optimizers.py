@@ -1,0 +1,24 @@
+"""Optimisers and learning rate schedules."""
+
+import math
+from collections.abc import Iterable
+
+import torch
+
+from seascaffold.settings.training import Optimizer
+
+RISING_SHARE = 0.05
+
+
+def build_optimizer(parameters: Iterable[torch.nn.Parameter], settings: Optimizer) -> torch.optim.Optimizer:
+    rate, momentum, decay = settings.learning_rate, settings.momentum, settings.weight_decay
+    if settings.name == "rmsprop":
+        return torch.optim.RMSprop(parameters, rate, momentum=momentum, weight_decay=decay)
+    return torch.optim.AdamW(parameters, rate, (momentum, 0.999), weight_decay=decay, fused=True)
+
+
+def learning_rate(settings: Optimizer, step: int, steps: int) -> float:
+    if settings.schedule == "polynomial":
+        return settings.learning_rate * (1 - step / steps) ** settings.decay_power
+    rise = min(1, (step + 1) / (RISING_SHARE * steps))
+    return settings.learning_rate * rise * (1 + math.cos(math.pi * step / steps)) / 2

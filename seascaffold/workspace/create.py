@@ -1,0 +1,110 @@
+"""`seascaffold init`: a git and DVC repository, ready for `dvc repro`."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from seascaffold.datasets.layouts.recognise import open_layout
+from seascaffold.datasets.mods import read_mods
+from seascaffold.errors import InputError
+from seascaffold.workspace.presets import overlay, read_preset
+from seascaffold.workspace.template import PIPELINE, template_files
+
+DATASET, BENCHMARK = Path("data/dataset"), Path("data/benchmark")
+IGNORED = {
+    ".gitignore": "__pycache__/\n/.checkpoints/\n/.venv/\n/dvc_plots/\n",
+    ".dvcignore": "__pycache__\n",
+}
+
+
+def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: Path | None) -> None:
+    """Every check comes before the first write."""
+    if not shutil.which("git"):
+        raise InputError("A workspace is a git repository, and git is not installed. Install it.")
+    copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
+    files, params = template_files(), Path("params.yaml")
+    files[params] = overlay(files[params], read_preset(PIPELINE / "presets", preset) | _data_params(copies))
+    pointers = [target.with_suffix(".dvc") for target in copies]
+    _refuse_to_overwrite(root, [*files, *copies, *pointers, Path(".dvc"), Path("dvc.lock"), Path("metrics")])
+    _check_data(root, copies)
+
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content)
+    for name, lines in IGNORED.items():
+        with (root / name).open("a") as file:
+            file.write(f"\n{lines}" if file.tell() else lines)
+    for target, source in copies.items():
+        _copy_writable(source, root / target)
+    _track(root, [*files, *IGNORED], list(copies))
+
+
+def _data_params(copies: dict[Path, Path]) -> dict[str, Any]:
+    if not copies:
+        return {}
+    if DATASET not in copies:
+        return {"data": {"benchmark": BENCHMARK.as_posix()}}
+    benchmark = BENCHMARK if BENCHMARK in copies else DATASET
+    return {"render": [], "data": {"dataset": DATASET.as_posix(), "benchmark": benchmark.as_posix()}}
+
+
+def _refuse_to_overwrite(root: Path, paths: Iterable[Path]) -> None:
+    for path in (root / path for path in paths):
+        for taken in [path, *(folder for folder in path.parents if not folder.is_dir())]:
+            if os.path.lexists(taken):
+                raise InputError(f"{taken} exists, and init overwrites nothing. Choose another folder.")
+
+
+def _check_data(root: Path, copies: dict[Path, Path]) -> None:
+    for target, source in copies.items():
+        (open_layout if target == DATASET else read_mods)(source)
+        if (root / target).resolve().is_relative_to(source.resolve()):
+            raise InputError(f"{root} would get a copy of {source}, which holds it. Choose a folder outside.")
+
+
+def _copy_writable(source: Path, target: Path) -> None:
+    """Without permissions, so that the copy of a read-only data set can be corrected."""
+    target.mkdir(parents=True)
+    for entry in source.iterdir():
+        if not entry.name.startswith("."):
+            (_copy_writable if entry.is_dir() else shutil.copyfile)(entry, target / entry.name)
+
+
+def _track(root: Path, files: list[Path | str], data: list[Path]) -> None:
+    def call(*command: str | Path) -> None:
+        done = subprocess.run(command, cwd=root, capture_output=True, text=True, env=_environment(root))
+        if done.returncode:
+            raise InputError(f"`{' '.join(map(str, command))[:80]}` failed in {root}:\n{done.stderr}")
+
+    dvc = sys.executable, "-m", "dvc"
+    call("git", "init")
+    call(*dvc, "init")
+    call(*dvc, "config", "core.analytics", "false")
+    if data:
+        call(*dvc, "add", *data)
+        files = [*files, "data/.gitignore", *(path.with_suffix(".dvc") for path in data)]
+    # Naming the paths keeps whatever else the user has there out of the commit.
+    call("git", "add", "--force", ".dvc/config", ".dvc/.gitignore", *files)
+    call(
+        "git",
+        "commit",
+        "--message",
+        "Start a seascaffold workspace",
+        "--",
+        ".dvc/config",
+        ".dvc/.gitignore",
+        *files,
+    )
+
+
+def _environment(root: Path) -> dict[str, str]:
+    """`dvc exp run` needs a first commit, even where git does not know the user yet."""
+    environment = {**os.environ, "DVC_NO_ANALYTICS": "1"}
+    if subprocess.run(["git", "var", "GIT_COMMITTER_IDENT"], cwd=root, capture_output=True).returncode:
+        for role in ("AUTHOR", "COMMITTER"):
+            environment |= {f"GIT_{role}_NAME": "seascaffold", f"GIT_{role}_EMAIL": "seascaffold@localhost"}
+    return environment

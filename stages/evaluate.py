@@ -1,0 +1,26 @@
+"""Score a model: the MODS protocol on the benchmark, and IoU where the validation frames have masks."""
+
+from pathlib import Path
+
+from seascaffold.datasets.inventory import read_validation_masks
+from seascaffold.datasets.mods import read_mods
+from seascaffold.evaluation.iou import class_iou
+from seascaffold.evaluation.mods import evaluate_mods
+from seascaffold.settings.params import Params
+from stages.common import run, write_metrics
+
+
+def main(params: Params, model: str, report: str) -> None:
+    predictions, scores = Path("data/predictions") / model, {}
+    if params.data.benchmark != params.data.dataset:
+        frames, zone = read_mods(params.data.benchmark), params.evaluate
+        scores = evaluate_mods(frames, predictions / "benchmark", zone.danger_range, zone.camera_height)[
+            "total"
+        ]
+    masks = read_validation_masks(Path("data/inventory/masks.json"))
+    scores |= class_iou((mask, predictions / "validation" / f"{name}.png") for name, mask in masks.items())
+    write_metrics(report, scores)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,31 @@
+"""Store a teacher's encoder features and predictions for each training frame."""
+
+from pathlib import Path
+
+from seascaffold.datasets.frames import Frames
+from seascaffold.datasets.horizons import read_horizons
+from seascaffold.networks.inference import run_segmenter
+from seascaffold.networks.saved import load_segmenter
+from seascaffold.progress import progress
+from seascaffold.scaffolding.features import Features, write_features
+from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.settings.params import Params
+from seascaffold.training.device import choose_device
+from stages.common import run
+
+
+def main(params: Params, student: str, teacher: str) -> None:
+    frames, horizons = Frames(Path("data/frames.h5")), read_horizons(Path("data/horizon.json"))
+    names = LabelFile(Path("data/labels/partial.h5")).names
+    model = choose_device(params.compute).hold(load_segmenter(Path("models") / teacher))
+
+    def extract(name: str) -> tuple[str, Features]:
+        logits, maps = run_segmenter(model, frames[name].image, horizons.get(name))
+        levels = [maps[level - 1][0].half().cpu().numpy() for level in params.features.levels]
+        return name, Features(levels, logits[0].softmax(0).half().cpu().numpy())
+
+    write_features(Path(f"data/features/{student}.h5"), map(extract, progress(names, "Features")), len(names))
+
+
+if __name__ == "__main__":
+    run(main)

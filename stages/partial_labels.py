@@ -1,0 +1,43 @@
+"""Label the pixels of each training frame that its annotation and horizon settle (eqs. 1 and 2)."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from seascaffold.datasets.annotation import read_annotations
+from seascaffold.datasets.frames import Frames
+from seascaffold.datasets.horizons import read_horizons
+from seascaffold.datasets.images import size_of
+from seascaffold.datasets.index import read_index
+from seascaffold.errors import InputError
+from seascaffold.progress import progress
+from seascaffold.scaffolding.constraints import find_regions
+from seascaffold.scaffolding.labels import Labels, write_labels
+from seascaffold.scaffolding.partial_labels import partial_labels
+from seascaffold.settings.params import Params
+from stages.common import run, write_metrics
+
+
+def main(params: Params) -> None:
+    index, frames = read_index(Path("data/frames.json")), Frames(Path("data/frames.h5"))
+    annotations = read_annotations(Path("data/annotations.json"))
+    horizons = read_horizons(Path("data/horizon.json"))
+    names = [name for name in annotations if index[name].split == "train"]
+    if not names:
+        raise InputError("No training frame has an annotation. Add some: see docs/data.md.")
+    conflicts = {}
+
+    def labelled() -> Iterator[tuple[str, Labels]]:
+        for name in progress(names, "Partial labels"):
+            hull = frames.hull(name)
+            regions = find_regions(annotations[name], horizons.get(name), size_of(hull))
+            conflicts[name] = int((regions.conflicts & ~hull).sum())
+            yield name, partial_labels(regions, annotations[name], hull, params.partial_labels)
+
+    write_labels(Path("data/labels/partial.h5"), labelled())
+    write_metrics("partial_labels", {"frames": len(names), "conflict_pixels": sum(conflicts.values())})
+    if worst := sorted(filter(conflicts.get, names), key=lambda name: -conflicts[name])[:5]:
+        print(f"Water edges lie above the horizon, most in {', '.join(worst)}. Check the IMU there.")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,41 @@
+"""Segment the benchmark and the validation frames, each at its own size."""
+
+from pathlib import Path
+
+from seascaffold.datasets.classes import paint
+from seascaffold.datasets.horizons import read_horizons
+from seascaffold.datasets.images import read_image, read_mask, write_image
+from seascaffold.datasets.index import read_index
+from seascaffold.datasets.mods import read_mods
+from seascaffold.geometry.horizon import horizon_from_mask
+from seascaffold.networks.inference import segment
+from seascaffold.networks.saved import load_segmenter
+from seascaffold.progress import progress
+from seascaffold.settings.params import Params
+from seascaffold.training.device import choose_device
+from stages.common import run
+
+
+def main(params: Params, name: str) -> None:
+    model = choose_device(params.compute).hold(load_segmenter(Path("models") / name))
+    out = Path("data/predictions") / name
+    out.mkdir(parents=True)
+
+    horizons = read_horizons(Path("data/horizon.json"))
+    validation = {
+        key: info for key, info in read_index(Path("data/frames.json")).items() if info.split == "val"
+    }
+    for key, info in progress(validation.items(), "Validation"):
+        classes = segment(model, read_image(info.image), horizons.get(key))
+        write_image(out / "validation" / f"{key}.png", paint(classes))
+
+    if params.data.benchmark != params.data.dataset:
+        for frame in progress(read_mods(params.data.benchmark), "Benchmark"):
+            # The network takes no band, so the field of view does not matter.
+            horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None
+            classes = segment(model, read_image(frame.image), horizon)
+            write_image(out / "benchmark" / f"{frame.name}.png", paint(classes))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,45 @@
+"""What warmup and retrain share."""
+
+from pathlib import Path
+
+import torch
+
+from seascaffold.datasets.annotation import read_annotations
+from seascaffold.datasets.frames import Frames
+from seascaffold.datasets.horizons import read_horizons
+from seascaffold.networks.saved import save_segmenter
+from seascaffold.networks.segmenter import Segmenter
+from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.scaffolding.objectives import RetrainObjective, WarmupObjective
+from seascaffold.scaffolding.samples import Samples
+from seascaffold.settings.params import Params
+from seascaffold.training.batches import Batches
+from seascaffold.training.device import choose_device
+from seascaffold.training.loop import fit, write_history
+from stages.training import resumable
+
+
+def new_segmenter(params: Params) -> Segmenter:
+    torch.manual_seed(params.seed)
+    return Segmenter(params.network, (params.frames.width, params.frames.height))
+
+
+def train(params: Params, objective: WarmupObjective | RetrainObjective, labels: Path, name: str) -> None:
+    frames, annotations, horizons = map(
+        Path, ["data/frames.h5", "data/annotations.json", "data/horizon.json"]
+    )
+    samples = Samples(
+        Frames(frames),
+        LabelFile(labels),
+        read_annotations(annotations),
+        read_horizons(horizons),
+        params.augmentation,
+        params.losses,
+    )
+    settings, device = objective.settings, choose_device(params.compute)
+    batches = Batches(samples.labels.names, samples.load, settings.batch_size, params.seed)
+    described = [params.seed, params.network, params.augmentation, params.losses, settings, device]
+    with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
+        history = fit(objective, batches, settings, device, checkpoint)
+        save_segmenter(objective.model, Path("models") / name)
+        write_history(Path(f"metrics/losses/{name}.csv"), history)

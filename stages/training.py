@@ -1,0 +1,23 @@
+"""What the stages that train share."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from torch import nn
+
+from seascaffold.training.checkpoint import fingerprint
+
+
+@contextmanager
+def resumable(start: nn.Module, inputs: Iterable[Path], settings: Iterable[object]) -> Iterator[Path]:
+    """A checkpoint's path for these first weights, inputs, settings and code; removed when all is done.
+
+    It is no output of the stage, since DVC deletes those before each run.
+    """
+    ours = [module for name, module in sys.modules.items() if name.startswith(("seascaffold.", "stages."))]
+    code = sorted(Path(str(module.__file__)) for module in [*ours, sys.modules["__main__"]])
+    checkpoint = Path(".checkpoints") / f"{fingerprint(start, [*code, *inputs], settings)}.pt"
+    yield checkpoint
+    checkpoint.unlink(missing_ok=True)

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from seascaffold.datasets.annotation import Annotation
+from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
+from seascaffold.datasets.frames import Frame
+from seascaffold.geometry.horizon import Horizon
+from seascaffold.scaffolding.labels import Labels
+from seascaffold.scaffolding.samples import Samples, box_weights
+from seascaffold.settings.params import read_params
+from seascaffold.training.colour import jitter_colour
+
+PARAMS = read_params(Path(__file__).parents[1] / "params.yaml")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_image_labels_horizon_and_boxes_move_together(seed):
+    horizon = Horizon(np.array([0.4, 0.6]), np.zeros(2))
+    classes = np.where(horizon.below((192, 128)), WATER, SKY)
+    y, x = np.mgrid[:128, :192] + 0.5
+    classes[((x - 80) / 12) ** 2 + ((y - 90) / 7) ** 2 < 1] = OBSTACLE
+    certainty = np.eye(3, dtype=np.float32)[:, classes]
+    image = np.ascontiguousarray(255 * certainty.transpose(1, 2, 0), np.uint8)
+    strong = {"crop_width": 128, "crop_height": 96, "rotation": 20, "box_focus": 1, "colour": 0}
+    samples = Samples(
+        {"a": Frame(image, hull=y > 124)},
+        {"a": Labels(certainty * (y <= 124), certainty > 0)},
+        {"a": Annotation((384, 256), [], np.array([[136.0, 166, 184, 194]]))},
+        {"a": horizon},
+        PARAMS.augmentation.model_copy(update=strong | {"horizon_dropout": 0}),
+        PARAMS.losses,
+    )
+    batch = {key: tensor.numpy() for key, tensor in samples.load(["a"], np.random.default_rng(seed)).items()}
+
+    inside = batch["certainty"][0].sum(0) > 0.99
+    moved = batch["certainty"][0].argmax(0)
+    assert batch["valid"][0][inside].all()
+    assert (batch["image"][0].argmax(2) == moved)[inside].mean() > 0.995
+    depth = np.arange(96)[:, None] + 0.5 - batch["horizon"][0]
+    assert (moved[inside & (depth < -1)] == SKY).all()
+    assert (moved[inside & (depth > 1)] != SKY).all()
+    rows, columns = np.nonzero(inside & (moved == OBSTACLE))
+    expected = [0, columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
+    assert batch["boxes"].tolist() == [pytest.approx(expected, abs=1)]
+
+
+def test_small_boxes_weigh_more_up_to_the_limit():
+    boxes = np.array([(0, 0, 4, 4), (10, 0, 26, 16), (0, 0, 64, 64), (-20, -20, -10, -10)], float)
+    weights = box_weights(boxes, (80, 80), most=3)
+    assert (weights[1, 1], weights[5, 15], weights[40, 40], weights[75, 75]) == (3, 2, 1, 1)
+
+
+def test_colour_jitter_scales_with_its_strength():
+    image = np.random.default_rng(0).integers(0, 256, (8, 8, 3), np.uint8)
+    assert (jitter_colour(image, 0, np.random.default_rng(1)) == image).all()
+    assert (jitter_colour(image, 0.3, np.random.default_rng(1)) != image).mean() > 0.8

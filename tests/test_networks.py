@@ -1,0 +1,89 @@
+import json
+
+import numpy as np
+import pytest
+import timm
+import torch
+from safetensors.torch import save_file
+
+from seascaffold.errors import InputError
+from seascaffold.geometry.horizon import Horizon
+from seascaffold.networks.encoder import Encoder
+from seascaffold.networks.inference import run_segmenter, segment
+from seascaffold.networks.saved import load_segmenter, save_segmenter
+from seascaffold.networks.segmenter import Segmenter
+from seascaffold.settings import training
+from seascaffold.settings.segmenter import Network
+from seascaffold.training.device import Device
+
+IMAGE = np.random.default_rng(0).integers(0, 256, (75, 130, 3), np.uint8)
+HORIZON = Horizon(np.array([0.4, 0.6]), np.zeros(2))
+
+
+def build(encoder="mobilenetv4_conv_small", use_horizon=True):
+    torch.manual_seed(0)
+    settings = Network(encoder={"name": encoder, "pretrained": False}, channels=8, use_horizon=use_horizon)
+    return Segmenter(settings, (96, 64)).eval()
+
+
+@pytest.mark.parametrize("encoder", ["mobilenetv4_conv_small", "resnet18"])
+def test_a_saved_model_gives_the_same_output(tmp_path, encoder):
+    model = build(encoder)
+    save_segmenter(model, tmp_path)
+    before, after = (run_segmenter(net, IMAGE, HORIZON) for net in (model, load_segmenter(tmp_path)))
+    assert torch.equal(before.logits, after.logits)
+    assert [level.shape[2:] for level in after.features] == [(16, 24), (8, 12), (4, 6), (2, 3)]
+    assert segment(model, IMAGE, None).shape == (75, 130)
+
+
+@pytest.mark.parametrize("use_horizon", [True, False])
+def test_the_horizon_matters_only_when_used(use_horizon):
+    model = build(use_horizon=use_horizon)
+    known, unknown = (run_segmenter(model, IMAGE, horizon).logits for horizon in (HORIZON, None))
+    assert unknown.isfinite().all()
+    assert torch.equal(known, unknown) != use_horizon
+
+
+def test_mixed_precision_trains_every_weight():
+    device = Device(torch.device("cpu"), bfloat16=True)
+    model = device.hold_for_training(build())
+    with device.autocast():
+        logits = model(
+            torch.randint(256, (2, 64, 96, 3), dtype=torch.uint8), torch.full((2, 96), 30.0)
+        ).logits
+    logits.square().mean().backward()
+    assert logits.dtype == torch.float32
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+def test_a_damaged_or_newer_model_is_refused(tmp_path):
+    save_segmenter(build(), tmp_path)
+    (tmp_path / "weights.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="not a whole model"):
+        load_segmenter(tmp_path)
+    (tmp_path / "model.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(InputError, match="format 99"):
+        load_segmenter(tmp_path)
+
+
+def test_pretrained_weights_come_from_a_local_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "models/pretrained").mkdir(parents=True)
+    weights = timm.create_model("resnet18").state_dict()
+    save_file(weights, "models/pretrained/mine.safetensors")
+    encoder = Encoder(training.Encoder(name="resnet18", pretrained="models/pretrained/mine.safetensors"))
+    assert torch.equal(encoder.body.conv1.weight, weights["conv1.weight"])
+
+
+def test_a_failed_download_names_the_way_out(monkeypatch):
+    def offline(*_, **__):
+        raise ConnectionError("no route")
+
+    monkeypatch.setattr(timm.models._builder, "load_state_dict_from_hf", offline)
+    with pytest.raises(InputError, match=r"(?s)no route.*safetensors file.*false"):
+        Encoder(training.Encoder(name="resnet18.a1_in1k", pretrained=True))
+
+
+def test_an_unknown_encoder_is_named():
+    with pytest.raises(InputError, match=r"encoder\.name.*resnet19"):
+        build("resnet19")

@@ -1,0 +1,108 @@
+import shutil
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
+from seascaffold.errors import InputError
+from seascaffold.scaffolding.features import FeatureFile, Features, write_features
+from seascaffold.scaffolding.labels import Labels
+from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
+from seascaffold.settings.segmenter import PseudoLabels
+
+PAPER = PseudoLabels(beta_s=20, w=0.5, constrain_before_softmax=False)
+NO_BOXES = np.zeros((0, 4), int)
+
+
+def partial_from(allowed):
+    return Labels((allowed & (allowed.sum(0) == 1)).astype(np.float32), allowed)
+
+
+def literal_pseudo_labels(features, prediction, partial, boxes):
+    """Eqs. 4 to 7 as written, with each pixel taking the features of its cell."""
+    stride = prediction.shape[1] // features.shape[1]
+    consolidated = prediction * partial.allowed
+
+    def similarity(mass):
+        prototype = (mass * features.repeat(stride, 1).repeat(stride, 2)).sum((1, 2)) / mass.sum()
+        cosine = np.einsum("c,cyx->yx", prototype, features)
+        cosine /= np.linalg.norm(prototype) * np.linalg.norm(features, axis=0)
+        return cv2.resize(cosine, mass.shape[::-1])
+
+    insides = np.zeros((len(boxes), *prediction.shape[1:]), bool)
+    for inside, (x0, y0, x1, y1) in zip(insides, boxes, strict=True):
+        inside[y0:y1, x0:x1] = True
+    dynamic = [np.where(inside, similarity(consolidated[OBSTACLE] * inside), -1) for inside in insides]
+    static = similarity(consolidated[OBSTACLE] * ~insides.any(0))
+    obstacle = np.where(insides.any(0), np.max(dynamic, axis=0), static)
+    scores = np.exp(20 * np.stack([obstacle, similarity(consolidated[WATER]), similarity(consolidated[SKY])]))
+    estimate = 0.5 * scores / scores.sum(0) * partial.allowed
+    return np.where(partial.allowed.sum(0) == 1, partial.certainty, estimate)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pseudo_labels_equal_the_literal_equations(seed):
+    random = np.random.default_rng(seed)
+    features = random.normal(size=(5, 6, 8)).astype(np.float32)
+    prediction = random.dirichlet(np.ones(3), (24, 32)).transpose(2, 0, 1).astype(np.float32)
+    allowed = random.random((3, 24, 32)) < 0.7
+    boxes = np.array([(2, 3, 15, 12), (10, 8, 20, 24), (25, 5, 27, 6)])  # two overlap; one is under a cell
+    allowed[OBSTACLE, 5, 25:27] = True
+    labels = pseudo_labels([features], prediction, partial_from(allowed), boxes, PAPER)
+    expected = literal_pseudo_labels(features, prediction, partial_from(allowed), boxes)
+    np.testing.assert_allclose(labels.certainty, expected, atol=1e-4)
+
+
+def one_row(allowed, features, settings=PAPER, certainty=None):
+    allowed = np.array(allowed, bool).T[:, None]
+    partial = partial_from(allowed)
+    if certainty:
+        partial.certainty[OBSTACLE, 0, -1] = certainty
+    # The last pixel is the one in question, and feeds no prototype.
+    prediction = np.ones(allowed.shape, np.float32)
+    prediction[:, :, -1] = 0
+    levels = [np.array(features, np.float32).T[:, None]]
+    return pseudo_labels(levels, prediction, partial, NO_BOXES, settings).certainty[:, 0, -1]
+
+
+def test_a_pixel_that_looks_like_a_forbidden_class():
+    scene = [*np.eye(3), (1, 0, 1)], [*np.eye(3), (0, 1, 0)]
+    assert one_row(*scene) == pytest.approx([0, 0, 0], abs=1e-6)
+    shared = PAPER.model_copy(update={"constrain_before_softmax": True})
+    assert one_row(*scene, shared) == pytest.approx([0.25, 0, 0.25])
+
+
+def test_near_an_edge_the_larger_certainty_stays():
+    scene = [*np.eye(3), (1, 0, 1)], [*np.eye(3), (1, 0, 0)]
+    assert one_row(*scene, certainty=0.6)[OBSTACLE] == pytest.approx(0.6)
+    assert one_row(*scene, certainty=0.1)[OBSTACLE] == pytest.approx(0.5)
+
+
+def test_a_class_without_mass_takes_no_part():
+    assert one_row([(0, 1, 0), (1, 1, 0)], [(1, 0), (-1, 0)]) == pytest.approx([0, 0.5, 0])
+
+
+def test_a_frame_without_any_prototype_gives_no_labels():
+    similarity = class_similarity([np.ones((2, 2, 2), np.float32)], np.zeros((3, 4, 4), np.float32), NO_BOXES)
+    assert (class_probability(similarity, 20) == 0).all()
+
+
+def test_levels_are_averaged():
+    random = np.random.default_rng(0)
+    fine, coarse, mass = (random.random(shape, np.float32) for shape in [(4, 4, 4), (6, 2, 2), (3, 8, 8)])
+    apart = [class_similarity([level], mass, NO_BOXES) for level in (fine, coarse)]
+    np.testing.assert_allclose(class_similarity([fine, coarse], mass, NO_BOXES), np.mean(apart, 0), rtol=1e-5)
+
+
+def test_features_survive_their_file_and_need_room(tmp_path, monkeypatch):
+    features = Features([np.full((2, 4, 4), 1.5), np.full((3, 2, 2), -2.0)], np.full((3, 8, 8), 0.25))
+    write_features(tmp_path / "features.h5", [("a", features)], 1)
+    stored = FeatureFile(tmp_path / "features.h5")["a"]
+    assert [level.tolist() for level in stored.levels] == [level.tolist() for level in features.levels]
+    assert stored.prediction.tolist() == features.prediction.tolist()
+
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10_000))
+    with pytest.raises(InputError, match=r"features\.levels"):
+        write_features(tmp_path / "more.h5", [("a", features)], 100)

@@ -1,0 +1,101 @@
+import pytest
+import torch
+from torch import nn
+
+from seascaffold.errors import InputError
+from seascaffold.settings.training import Compute, Optimizer, Training
+from seascaffold.training import loop
+from seascaffold.training.batches import Batches
+from seascaffold.training.checkpoint import fingerprint
+from seascaffold.training.device import Device, choose_device
+from seascaffold.training.optimizers import learning_rate
+
+CPU = Device(torch.device("cpu"), bfloat16=False)
+
+
+def optimizer(**changes):
+    values = {"name": "adamw", "learning_rate": 0.05, "momentum": 0.9, "weight_decay": 0}
+    return Optimizer(**values | {"schedule": "cosine", "decay_power": 0.9} | changes)
+
+
+class Line(nn.Module):
+    """Learns y = 2x + 3, with the kinds of state that a real network has."""
+
+    def __init__(self, interrupt_at=None):
+        super().__init__()
+        torch.manual_seed(0)
+        self.layers = nn.Sequential(nn.Linear(1, 8), nn.BatchNorm1d(8), nn.Dropout(0.1), nn.Linear(8, 1))
+        self.calls, self.interrupt_at = 0, interrupt_at
+
+    def forward(self, batch):
+        self.calls += 1
+        if self.calls == self.interrupt_at:
+            raise KeyboardInterrupt
+        return {"error": (self.layers(batch["x"]) - 2 * batch["x"] - 3).square().mean()}
+
+
+def noisy(items, random):
+    return {"x": torch.tensor(items + random.normal(0, 0.01, len(items)), dtype=torch.float32)[:, None]}
+
+
+def train(objective, checkpoint, device=CPU, load=noisy, **changes):
+    batches = Batches([n / 10 - 1.5 for n in range(30)], load, 16, seed=3)
+    settings = Training(epochs=10, batch_size=16, optimizer=optimizer(**changes))
+    return loop.fit(objective, batches, settings, device, checkpoint)
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"name": "rmsprop", "schedule": "polynomial", "learning_rate": 0.003}]
+)
+def test_an_interrupted_training_ends_as_an_unbroken_one(tmp_path, monkeypatch, changes):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    unbroken, resumed = Line(), Line()
+    history = train(unbroken, tmp_path / "unbroken.pt", **changes)
+    with pytest.raises(KeyboardInterrupt):
+        train(Line(interrupt_at=8), tmp_path / "broken.pt", **changes)
+
+    assert train(resumed, tmp_path / "broken.pt", **changes) == history
+    assert resumed.calls == 20 - 7
+    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), rtol=0, atol=0)
+    assert history[-1]["error"] < history[0]["error"] / 4
+
+
+def test_a_loss_that_is_not_finite_stops_the_training(tmp_path):
+    with pytest.raises(InputError, match="not finite at step 0"):
+        train(Line(), tmp_path / "a.pt", load=lambda items, _: {"x": torch.full((4, 1), torch.nan)})
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_training_on_a_gpu(tmp_path):
+    history = train(Line(), tmp_path / "a.pt", choose_device(Compute(device="cuda", precision="auto")))
+    assert history[-1]["error"] < history[0]["error"] / 4
+
+
+def test_asking_for_a_gpu_that_is_not_there(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(InputError, match=r"compute\.device"):
+        choose_device(Compute(device="cuda", precision="auto"))
+
+
+def test_each_epoch_shows_every_item_in_a_new_order():
+    batches = Batches(range(10), lambda items, _: items, 4, seed=0)
+    first, second = ([item for step in steps for item in batches[step]] for steps in (range(3), range(3, 6)))
+    assert set(first) == set(second) == set(range(10))
+    assert first != second
+
+
+def test_schedules_by_hand():
+    assert learning_rate(optimizer(schedule="polynomial"), 75, 100) == pytest.approx(0.05 * 0.25**0.9)
+    assert learning_rate(optimizer(), 0, 100) == pytest.approx(0.05 / 5)
+    assert learning_rate(optimizer(), 50, 100) == pytest.approx(0.025)
+
+
+def test_the_fingerprint_follows_weights_files_and_settings(tmp_path):
+    start, file = nn.Linear(1, 1), tmp_path / "labels"
+    file.write_text("a")
+    before = fingerprint(start, [file], [1])
+    assert fingerprint(start, [file], [1]) == before
+    assert fingerprint(start, [file], [2]) != before
+    assert fingerprint(nn.Linear(1, 1), [file], [1]) != before
+    file.write_text("b")
+    assert fingerprint(start, [file], [1]) != before
