@@ -1,0 +1,1 @@
+"""The boat and buoy detector: crops, reweighted training and label proposals."""
