@@ -15,7 +15,7 @@ def main(params: Params) -> None:
     sources = read_inventory(Path("data/inventory/annotations.json")).annotations
     annotations = collect_annotations(sources, index)
     write_annotations(Path("data/annotations.json"), annotations)
-    print(f"{len(annotations)} of {len(index)} frames are reviewed. No other frame is trained on.")
+    print(f"{len(annotations)} of {len(index)} frames are reviewed. The segmenter trains on no other.")
 
 
 if __name__ == "__main__":

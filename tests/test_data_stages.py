@@ -120,8 +120,13 @@ def test_without_an_imu_no_time_or_calibration_is_needed():
 @pytest.mark.parametrize(
     ("file", "old", "new", "expected"),
     [
-        ("annotations.json", "35", "36", {"inventory/annotations.json", "annotations.json"}),
-        ("annotations.json", "boat", "ship", {"inventory/annotations.json"}),
+        (
+            "annotations.json",
+            "35",
+            "36",
+            {"inventory/annotations.json", "inventory/boxes.json", "annotations.json"},
+        ),
+        ("annotations.json", "boat", "ship", {"inventory/annotations.json", "inventory/boxes.json"}),
         ("imu.csv", ",0,", ",1,", {"inventory/horizon.json", "horizon.json"}),
         ("calibration.yaml", "90", "80", {"inventory/horizon.json", "horizon.json"}),
         ("frames.csv", ",2,", ",2.1,", {"inventory/horizon.json", "horizon.json"}),
@@ -196,7 +201,7 @@ def test_training_masks_are_never_opened(write, training, validation):
         ("calibration.yaml", "90", "90\nwidth: 1920\nheight: 1080", "another aspect ratio"),
         ("calibration.yaml", "90", "90\nmounting: {roll: 180}", "roll the camera"),
         ("calibration.yaml", "90", "90\nmount: {roll: 1}", "mount: unknown key"),
-        ("calibration.yaml", "90", "90\nfield_of_view: 80", "appears twice"),
+        ("calibration.yaml", "90", "90\nfield_of_view: 80", "(?s)set twice.*line 2"),
         ("calibration.yaml", "90", "1.57", "field_of_view: .*greater"),
         ("calibration.yaml", "field_of_view", "clock_offset", "or else field_of_view"),
     ],
@@ -219,7 +224,6 @@ def test_a_mistake_in_a_text_file_is_named(file, old, new, message):
         (lambda: write_image(BAY / "horizons/x.png", below_row(20)), "belongs to no frame"),
         (lambda: (BAY / "imu.csv").write_text("time,roll,pitch\n0,0,0\n9,0,0"), "horizon.max_gap"),
         ((BAY / "calibration.yaml").unlink, "calibration.yaml is missing"),
-        ((BAY / "annotations.json").unlink, "No training frame is annotated"),
         (Path("set/dataset.yaml").unlink, "not a data set"),
         (lambda: shutil.rmtree(BAY), "has no voyage"),
     ],

@@ -59,11 +59,6 @@ def collect_annotations(
 ) -> dict[str, Annotation]:
     """The reviewed frames, in the order of the index."""
     entries = {name: entry for source in files for name, entry in read_entries(source, index).items()}
-    if not any(index[name].split == "train" for name in entries):
-        raise InputError(
-            "No training frame is annotated. Add entries for some to "
-            f"{files[0].file if files else 'annotations.json in their voyage'} (see docs/data.md)."
-        )
     return {name: _geometry(entries[name], info.size) for name, info in index.items() if name in entries}
 
 
@@ -85,12 +80,12 @@ def read_entries(source: AnnotationSources, index: Mapping[str, FrameInfo]) -> d
         if name in entries:
             raise InputError(f"{source.file}: {key!r} is a second entry for {name}. Merge the two.")
         entries[name] = entry.continuous(index[name].size) if isinstance(entry, SlrEntry) else entry
-        _check_shapes(entries[name], index[name].size, f"{source.file}, {key}")
-    _check_scale(entries, index, source.file)
+        check_shapes(entries[name], index[name].size, f"{source.file}, {key}")
+    check_scale(entries, index, source.file)
     return entries
 
 
-def _check_shapes(entry: Entry, size: Size, place: str) -> None:
+def check_shapes(entry: Entry, size: Size, place: str) -> None:
     """A shape may run off the image, but some of it must be inside."""
     shapes = entry.shapes()
     remedy = f"Give coordinates in pixels of the upright image, which has {size[0]}x{size[1]}."
@@ -105,7 +100,7 @@ def _check_shapes(entry: Entry, size: Size, place: str) -> None:
             )
 
 
-def _check_scale(entries: Mapping[str, Entry], index: Mapping[str, FrameInfo], file: Path) -> None:
+def check_scale(entries: Mapping[str, Entry], index: Mapping[str, FrameInfo], file: Path) -> None:
     """Other units that no single shape gives away, but a whole file does."""
     drawn = [
         (np.vstack(shapes), index[name].size) for name, entry in entries.items() if (shapes := entry.shapes())
@@ -120,10 +115,14 @@ def _check_scale(entries: Mapping[str, Entry], index: Mapping[str, FrameInfo], f
 
 
 def _geometry(entry: Entry, size: Size) -> Annotation:
+    return Annotation(size, [np.array(edge, float) for edge in entry.water_edges], clean_boxes(entry, size))
+
+
+def clean_boxes(entry: Entry, size: Size) -> np.ndarray:
+    """(boxes, 4), each inside the image and with an area."""
     corners = np.array([obstacle.box for obstacle in entry.obstacles], float).reshape(-1, 2, 2)
     low, high = np.clip(corners.min(axis=1), 0, size), np.clip(corners.max(axis=1), 0, size)
     # A click marks something tiny. Dropping its box would teach that it is water, so it gets one pixel.
     thin = high - low < 1
     start = np.clip(np.floor((low + high) / 2), 0, np.subtract(size, 1))
-    boxes = np.hstack([np.where(thin, start, low), np.where(thin, start + 1, high)])
-    return Annotation(size, [np.array(edge, float) for edge in entry.water_edges], boxes)
+    return np.hstack([np.where(thin, start, low), np.where(thin, start + 1, high)])

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from seascaffold.errors import InputError
 from seascaffold.settings.base import Number
+from seascaffold.strict_yaml import load_yaml
 
 MAX_TEXT_BYTES = 2**30
 MAX_YAML_BYTES = 2**16
@@ -44,24 +45,18 @@ def parse_json(path: Path, schema: type[Parsed]) -> Parsed:
 
 def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
     try:
-        content = yaml.load(read_text(path, MAX_YAML_BYTES), _UniqueKeyLoader)
+        content = load_yaml(read_text(path, MAX_YAML_BYTES))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML. Correct it: {error}") from None
     return _validate(path, {} if content is None else content, schema)
 
 
 def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
-    """Both parsers would silently keep the last of two entries."""
+    """The JSON parser would silently keep the last of two entries."""
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
         raise ValueError(f"{Counter(key for key, _ in pairs).most_common(1)[0][0]!r} appears twice")
     return mapping
-
-
-class _UniqueKeyLoader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        _unique_keys([(key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode)])
-        return super().construct_mapping(node, deep)
 
 
 _PLAIN_WORDS = {

@@ -1,4 +1,4 @@
-"""A data set's source files, in four lists that each change only with the part that they describe."""
+"""A data set's source files, in five lists that each change only with the part that they describe."""
 
 import hashlib
 from pathlib import Path
@@ -44,6 +44,15 @@ class AnnotationSources(BaseModel):
     unlisted: list[str] = []
 
 
+class BoxSources(BaseModel):
+    """The files that may hold boxes with classes. `unlisted` are images that belong to neither split."""
+
+    annotations: list[AnnotationSources] = []
+    coco: list[Source] = []
+    checked: Source | None = None
+    unlisted: list[str] = []
+
+
 class HorizonSources(BaseModel):
     """`times` holds the frames that take their attitude from `log`."""
 
@@ -58,6 +67,7 @@ class Inventory(BaseModel):
 
     frames: list[FrameSources] = []
     annotations: list[AnnotationSources] = []
+    boxes: BoxSources = BoxSources()
     horizon: list[HorizonSources] = []
     masks: dict[str, Source] = {}
 

@@ -7,7 +7,14 @@ from pydantic import AfterValidator, BaseModel
 
 from seascaffold.datasets.documents import parse_yaml, read_text
 from seascaffold.datasets.index import Split
-from seascaffold.datasets.inventory import AnnotationSources, FrameSources, HorizonSources, Inventory
+from seascaffold.datasets.inventory import (
+    AnnotationSources,
+    BoxSources,
+    FrameSources,
+    HorizonSources,
+    Inventory,
+)
+from seascaffold.datasets.layouts.coco import split_files
 from seascaffold.datasets.layouts.pictures import pictures_in, stem_of
 from seascaffold.errors import InputError
 
@@ -50,11 +57,10 @@ def list_sources(folder: Path) -> Inventory:
             horizons.masks |= _masks(folder / parts.imu_dir, names, "")
         if parts.mask_dir and split == "val":
             inventory.masks = _masks(folder / parts.mask_dir, names, "m")
-    file = folder / "weak_annotations.json"
-    if not file.is_file():
-        raise InputError(f"{file} is missing. Add the water edges and boxes there (see docs/data.md).")
     unlisted = sorted(present - frames.images.keys())
-    inventory.annotations = [AnnotationSources(file=file, dialect="slr", unlisted=unlisted)]
+    if (file := folder / "weak_annotations.json").exists():
+        inventory.annotations = [AnnotationSources(file=file, dialect="slr", unlisted=unlisted)]
+    inventory.boxes = BoxSources(coco=list(split_files(folder).values()), unlisted=unlisted)
     inventory.frames, inventory.horizon = [frames], [horizons]
     return inventory
 

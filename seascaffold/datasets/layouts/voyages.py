@@ -54,6 +54,7 @@ def list_sources(folder: Path) -> Inventory:
         raise InputError(
             f"{folder} has no voyage. Add a folder with frames/ and frames.csv (see docs/data.md)."
         )
+    inventory.boxes.annotations = inventory.annotations
     return inventory
 
 
