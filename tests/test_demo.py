@@ -84,6 +84,10 @@ def test_the_last_voyage_is_for_validation(tiny):
     assert read_image(tiny / "dataset/voyage-02/frames" / tables[2][1].split(",")[0]).shape == (96, 128, 3)
 
 
+def test_checked_frames_are_spread_over_the_training_voyages(tiny):
+    assert (tiny / "dataset/checked.txt").read_text().split() == ["voyage-00/0002", "voyage-01/0002"]
+
+
 def test_the_hull_is_unknown(tiny):
     hull = read_mask(tiny / "dataset/voyage-00/hull.png") > 0
     assert hull[-1, 64]

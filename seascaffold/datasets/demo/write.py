@@ -35,9 +35,14 @@ def write_demo(
     times = [_SECONDS_PER_FRAME * (index + 1) for index in range(frames_per_voyage)]
     dataset.mkdir(parents=True, exist_ok=True)
     (dataset / "dataset.yaml").write_text("format: 1\n")
+    training: list[str] = []
     for number, (voyage, rig) in enumerate(demo_voyages(seed, camera, voyages)):
+        folder = dataset / f"voyage-{number:02}"
         split = "train" if number < voyages - max(1, voyages // 6) else "val"
-        _write_voyage(dataset / f"voyage-{number:02}", voyage, rig, times, split)
+        _write_voyage(folder, voyage, rig, times, split)
+        if split == "train":
+            training += [f"{folder.name}/{index:04}" for index in range(frames_per_voyage)]
+    _write_checked(dataset / "checked.txt", training)
     write_benchmark(benchmark, demo_voyages(seed, camera, test_sequences, for_benchmark=True), times)
 
 
@@ -68,6 +73,12 @@ def _write_voyage(folder: Path, voyage: Voyage, rig: Rig, times: list[float], sp
     _write_calibration(folder / "calibration.yaml", rig)
     if rig.bow_in_view:
         write_image(folder / "hull.png", rig.bow[0] * np.uint8(255))
+
+
+def _write_checked(path: Path, names: list[str]) -> None:
+    """A sixth of the frames, and at least two, evenly spaced."""
+    count = min(len(names), max(2, round(len(names) / 6)))
+    path.write_text("".join(f"{names[int((step + 0.5) * len(names) / count)]}\n" for step in range(count)))
 
 
 def _write_imu(path: Path, track: Track, frame_times: list[float], rng: np.random.Generator) -> None:
