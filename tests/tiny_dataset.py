@@ -62,7 +62,7 @@ def run_stages(*stages, folder=Path("set"), width=64):
     params = SimpleNamespace(
         data=SimpleNamespace(dataset=folder),
         frames=SimpleNamespace(width=width, height=32),
-        horizon=SimpleNamespace(band=2, field_of_view=60, max_gap=0.5),
+        horizon=SimpleNamespace(band=2, field_of_view=60, max_gap=0.5, from_image=False),
     )
     for stage in stages or (inventory, frames, annotations, horizon):
         stage.main(params)

@@ -62,16 +62,17 @@ def collect_annotations(
     return {name: _geometry(entries[name], info.size) for name, info in index.items() if name in entries}
 
 
+def parse_entries(source: AnnotationSources) -> Mapping[str, Entry | SlrEntry]:
+    if source.dialect == "slr":
+        return parse_json(source.file, dict[str, SlrEntry])
+    return parse_json(source.file, dict[str, Entry])
+
+
 def read_entries(source: AnnotationSources, index: Mapping[str, FrameInfo]) -> dict[str, Entry]:
     """One file's entries, with their labels, under the names of their frames."""
-    written: Mapping[str, Entry | SlrEntry]
-    if source.dialect == "slr":
-        written = parse_json(source.file, dict[str, SlrEntry])
-    else:
-        written = parse_json(source.file, dict[str, Entry])
     entries: dict[str, Entry] = {}
     unlisted = set(source.unlisted)
-    for key, entry in written.items():
+    for key, entry in parse_entries(source).items():
         name = source.prefix + stem_of(key)
         if name in unlisted:
             continue

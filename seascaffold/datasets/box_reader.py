@@ -1,14 +1,13 @@
 """From every source of labelled boxes to one set of labels for each frame."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 
 from seascaffold.datasets.annotation_reader import clean_boxes, read_entries
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
+from seascaffold.datasets.checked import read_checked
 from seascaffold.datasets.coco_reader import Drawn, read_coco_frames
-from seascaffold.datasets.documents import read_text
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import BoxSources
 from seascaffold.datasets.labels import label_key
@@ -26,7 +25,7 @@ def collect_boxes(
     chosen = _choose(_read_all(sources, index, names), index)
     numbers = _class_numbers(classes, background)
     _refuse_unknown_labels(chosen, numbers)
-    checked = _read_checked(sources.checked, names, chosen) if sources.checked else set()
+    checked = read_checked(sources.checked, names, chosen) if sources.checked else set()
 
     frames = {}
     for name, info in index.items():
@@ -68,10 +67,7 @@ def _choose(candidates: Iterator[tuple[str, Drawn]], index: Mapping[str, FrameIn
 
 def _class_numbers(classes: list[str], background: list[str]) -> dict[str, int]:
     numbers = {label_key(None): IGNORED}
-    for label, number in [
-        *zip(classes, range(len(classes)), strict=True),
-        *((b, _BACKGROUND) for b in background),
-    ]:
+    for number, label in [*enumerate(classes), *((_BACKGROUND, label) for label in background)]:
         if numbers.setdefault(label_key(label), number) != number:
             raise InputError(
                 f"{label!r} is blank, or twice in boxes.classes and boxes.background. Give each label once."
@@ -90,15 +86,3 @@ def _refuse_unknown_labels(frames: Mapping[str, Drawn], numbers: Mapping[str, in
             "These labels are unknown. In params.yaml, add each to boxes.classes to detect it, "
             "or to boxes.background not to:\n" + "\n".join(unknown[key] for key in sorted(unknown))
         )
-
-
-def _read_checked(path: Path, names: FrameNames, labelled: Mapping[str, Drawn]) -> set[str]:
-    checked = set()
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        if (written := line.strip(" \t\xa0,;\"'")) and not written.startswith("#"):
-            place = f"{path}, line {number}"
-            name = names.find(written, place)
-            if name not in labelled:
-                raise InputError(f"{place}: {name} has no labels to check. Label it, or remove the line.")
-            checked.add(name)
-    return checked
