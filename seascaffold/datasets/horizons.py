@@ -13,7 +13,11 @@ _DECIMALS = 5  # of the frame's height: a hundredth of a pixel in 2160 rows
 
 def write_horizons(path: Path, horizons: Mapping[str, Horizon]) -> None:
     frames = {
-        name: {key: curve.round(_DECIMALS).tolist() for key, curve in vars(horizon).items()}
+        name: {
+            "heights": horizon.heights.round(_DECIMALS).tolist(),
+            "band": horizon.band.round(_DECIMALS).tolist(),
+            "estimated": horizon.estimated,
+        }
         for name, horizon in horizons.items()
     }
     write_json(path, {"frames": frames})
@@ -21,6 +25,6 @@ def write_horizons(path: Path, horizons: Mapping[str, Horizon]) -> None:
 
 def read_horizons(path: Path) -> dict[str, Horizon]:
     return {
-        name: Horizon(np.array(entry["heights"]), np.array(entry["band"]))
+        name: Horizon(np.array(entry["heights"]), np.array(entry["band"]), entry.get("estimated", False))
         for name, entry in read_json(path)["frames"].items()
     }

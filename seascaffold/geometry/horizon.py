@@ -23,10 +23,12 @@ class Horizon:
 
     So one horizon fits the frame at any size. `heights` leaves [0, 1] where the horizon is out of view.
     Within `band` above and below it, both water and sky are possible.
+    An `estimated` horizon comes from the image alone, and not from a measurement.
     """
 
     heights: np.ndarray
     band: np.ndarray
+    estimated: bool = False
 
     def rows(self, size: Size) -> np.ndarray:
         """The y of the horizon (width,) in the middle of each pixel column."""
@@ -67,12 +69,17 @@ def horizon_from_mask(mask: np.ndarray, field_of_view: float, band_degrees: floa
     height, width = mask.shape
     x = np.linspace(0, width, _GRID)
     y = _trace(height - np.count_nonzero(mask, axis=0), height, x)
-    camera = _pinhole((width, height), field_of_view)
-    left, right = camera.rays(np.array([(0, y[0]), (width, y[-1])]))
-    band = horizon_from_gravity(camera, np.cross(left, right), band_degrees).band
+    band = straight_horizon((width, height), y[[0, -1]], field_of_view, band_degrees).band
     step = _coarsest_step(y)
     band = np.interp(x[::step], np.linspace(0, width, len(band)), band)
     return Horizon(np.clip(y[::step] / height, -_REACH, 1 + _REACH), band)
+
+
+def straight_horizon(size: Size, ends: np.ndarray, field_of_view: float, band_degrees: float) -> Horizon:
+    """The line whose y is `ends` (2,) at the left and right border, through a lens with no distortion."""
+    camera = _pinhole(size, field_of_view)
+    left, right = camera.rays(np.column_stack([(0, size[0]), ends]))
+    return horizon_from_gravity(camera, np.cross(left, right), band_degrees)
 
 
 _pinhole = lru_cache(maxsize=16)(Camera.from_field_of_view)
