@@ -28,6 +28,8 @@ horizon:
   band: 0.5  # degrees above and below the horizon where both water and sky stay allowed
   field_of_view: 65  # horizontal degrees, to size that band where there is no calibration
   max_gap: 0.5  # seconds between IMU rows, past which a frame has no attitude
+  from_image: true  # estimate the horizon of a frame that has no attitude
+  image_band: 2  # the least band of such an estimate, in degrees
 
 partial_labels:  # eq. 2, in pixels at 512x384
   beta_w: 0.5  # decay of obstacle certainty above a water edge; paper 0.5
@@ -41,22 +43,23 @@ network:
   use_horizon: true  # give the horizon to the decoder
 
 augmentation:
-  crop_width: 256
-  crop_height: 256
+  crop_width: 320
+  crop_height: 192
   box_focus: 0.5  # share of the crops placed to show a box
   flip: 0.5  # share of the crops mirrored
   rotation: 5  # most degrees either way
   zoom: 1.3  # most magnification or reduction
-  colour: 0.3  # strength of the changes to brightness, contrast, saturation and tint
+  colour: 0.2  # strength of the changes to brightness, contrast, saturation and tint
   horizon_dropout: 0.1  # share of the crops shown without a horizon, so that the model works without one
 
 losses:
   focal_gamma: 2  # paper 2
-  small_box_weight: 3  # most that the pixels of a small box are weighted; paper 1
+  small_box_weight: 8  # most that the pixels of a small box are weighted; paper 1
   pairwise_dilation: 2  # these four are BoxInst's, as in the paper
   pairwise_stride: 4  # pixels pooled before neighbours are compared
   pairwise_theta: 2  # colour similarity is exp(-Lab distance / theta)
   pairwise_threshold: 0.1  # least similarity at which neighbours should agree
+  separation_level: 3  # encoder block that the water separation loss acts on
 
 warmup:  # eq. 3
   epochs: 8  # one crop of each frame; paper 25
@@ -66,10 +69,14 @@ warmup:  # eq. 3
     learning_rate: 0.002  # paper 1.0e-6
     momentum: 0.9  # AdamW's first beta; paper 0.9
     weight_decay: 0.01
-    schedule: cosine  # cosine, after a short rise, or polynomial; paper polynomial
+    schedule: cosine  # cosine (after a short rise), polynomial or step; paper polynomial
     decay_power: 0.9  # of the polynomial schedule; paper 0.9
-  lambda_pairwise: 0.1  # λ1; paper 1
+    decay_epochs: 50  # the step schedule multiplies by decay_factor this often
+    decay_factor: 0.1
+  lambda_pairwise: 0.01  # λ1; paper 1
   lambda_projection: 0.05  # λ2; paper 1
+  lambda_separation: 0  # paper 0
+  lambda_false_alarm: 0.01  # against obstacles where the annotation rules them out; paper 0
 
 features:
   levels: [1, 2]  # encoder blocks that prototypes use, from 1 (stride 4) to 4 (stride 32); paper [3]
@@ -78,6 +85,7 @@ pseudo_labels:  # eqs. 4 to 7
   beta_s: 20  # β_S, the sharpness of the softmax; paper 20
   w: 0.5  # certainty of an estimated label; paper 0.5
   constrain_before_softmax: true  # share the probability among allowed classes only; paper false
+  fill_side: 12  # a box with less area than this many pixels squared is all obstacle; paper 0
 
 retrain:  # eq. 8
   start: teacher  # the weights of the model that made the labels, or scratch; paper scratch
@@ -90,9 +98,12 @@ retrain:  # eq. 8
     weight_decay: 0.01
     schedule: cosine
     decay_power: 0.9
-  lambda_pairwise: 0.1  # λ1; paper 1
+    decay_epochs: 50
+    decay_factor: 0.1
+  lambda_pairwise: 0.01  # λ1; paper 1
+  lambda_projection: 0.05  # paper 0
   lambda_separation: 0.0001  # λ3; paper 1.0e-4
-  separation_level: 3  # encoder block that the water separation loss acts on
+  lambda_false_alarm: 0.01  # paper 0
 
 rounds:  # of features, pseudo_labels and retrain; student: teacher
   round1: warmup
@@ -105,3 +116,65 @@ scored:  # model: its file in metrics/
 evaluate:
   danger_range: 15  # metres; paper 15
   camera_height: 1  # metres above the water
+
+# The detector. From here on, "paper" is the reweighting paper: see docs/detector.md.
+detectors: [plain, reweighted]  # the variants to train
+
+boxes:
+  classes: [boat, buoy]  # the labels to detect
+  background: []  # labels in the data that are not to be detected
+
+stand_ins: []  # [stand_in] trains a detector to label some frames badly, for the paper's experiments
+stand_in:
+  seed: 0
+  new_share: 0.12  # of the training frames, which it labels and does not train on
+  threshold: 0.15  # least score of a label
+
+blend:  # for experiments; these values leave your labels as they are
+  source: boxes  # or stand_in
+  seed: 0
+  label_share: 1  # of the trusted labels' number, to have in all
+  untrusted_share: null  # of the labels, to take from a detector; null takes all that there are
+  checked_share: 0  # of the frames, to treat as checked
+  damaged_share: 0  # of the unchecked frames, to damage
+
+crops:
+  side: 0.3333  # of a small square, as a share of the frame's height; paper 360 / 1080
+  size: 384  # that crops are scaled to; paper 384
+  max_zoom: 1.1  # small frames are enlarged no more than this, and give smaller crops
+  background_ratio: 0.5  # further crops in an epoch, for each box
+  whole_frames: false  # train on whole frames at that scale instead
+
+retinanet:
+  encoder:  # as under network
+    name: resnet18
+    pretrained: false
+  width: 0.1  # of a ResNet's channels; paper 0.1, for a hundredth of the parameters
+  channels: 26  # of the pyramid and the heads; 256 at full width
+  head_depth: 1  # convolutions in each head before its last; RetinaNet 4
+  anchor_scale: 2  # an anchor's side, in cells
+
+detector:
+  epochs: 10
+  steps: null  # in place of the epochs, to compare data sets of different sizes
+  batch_size: 32  # paper 32
+  optimizer:  # as under warmup
+    name: adamw  # paper adamw
+    learning_rate: 0.002
+    momentum: 0.9
+    weight_decay: 0.01
+    schedule: cosine  # paper step
+    decay_power: 0.9
+    decay_epochs: 50  # paper 50
+    decay_factor: 0.1  # paper 0.1
+  focal_alpha: 0.25
+  focal_gamma: 2
+  zoom: 1.3  # most magnification or reduction of a crop
+  colour: 0.3  # as under augmentation
+
+reweighting:
+  batch_size: 16
+  memory: 0.9
+
+propose:
+  threshold: 0.3  # least score of a proposed box

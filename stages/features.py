@@ -5,7 +5,7 @@ from pathlib import Path
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.networks.inference import run_segmenter
-from seascaffold.networks.saved import load_segmenter
+from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
 from seascaffold.scaffolding.features import Features, write_features
 from seascaffold.scaffolding.labels import LabelFile
@@ -17,7 +17,7 @@ from stages.common import run
 def main(params: Params, student: str, teacher: str) -> None:
     frames, horizons = Frames(Path("data/frames.h5")), read_horizons(Path("data/horizon.json"))
     names = LabelFile(Path("data/labels/partial.h5")).names
-    model = choose_device(params.compute).hold(load_segmenter(Path("models") / teacher))
+    model = choose_device(params.compute).hold(Segmenter.load(Path("models") / teacher))
 
     def extract(name: str) -> tuple[str, Features]:
         logits, maps = run_segmenter(model, frames[name].image, horizons.get(name))

@@ -1,8 +1,8 @@
-"""Find each frame's horizon, from its ready-made mask or from the IMU."""
+"""Find each frame's horizon, from its ready-made mask, from the IMU or from the image."""
 
 from pathlib import Path
 
-from seascaffold.datasets.horizon_reader import collect_horizons
+from seascaffold.datasets.horizon_reader import collect_horizons, estimate_horizons
 from seascaffold.datasets.horizons import write_horizons
 from seascaffold.datasets.index import read_index
 from seascaffold.datasets.inventory import read_inventory
@@ -12,16 +12,26 @@ from stages.common import run
 
 def main(params: Params) -> None:
     index = read_index(Path("data/frames.json"))
-    horizons = collect_horizons(
+    measured = collect_horizons(
         read_inventory(Path("data/inventory/horizon.json")).horizon,
         index,
         band=params.horizon.band,
         field_of_view=params.horizon.field_of_view,
         max_gap=params.horizon.max_gap,
     )
-    write_horizons(Path("data/horizon.json"), horizons)
+    unmeasured = {name: frame for name, frame in index.items() if name not in measured}
+    estimated = {}
+    if unmeasured and params.horizon.from_image:
+        estimated = estimate_horizons(
+            read_inventory(Path("data/inventory/frames.json")).frames,
+            unmeasured,
+            band=params.horizon.image_band,
+            field_of_view=params.horizon.field_of_view,
+        )
+    write_horizons(Path("data/horizon.json"), measured | estimated)
     print(
-        f"{len(horizons)} frames have a horizon; {len(index) - len(horizons)} have no attitude, and so none."
+        f"{len(measured)} frames have a measured horizon, and {len(unmeasured)} have no attitude. "
+        f"Of those, {len(estimated)} have a horizon estimated from the image."
     )
 
 

@@ -9,7 +9,7 @@ from seascaffold.datasets.index import read_index
 from seascaffold.datasets.mods import read_mods
 from seascaffold.geometry.horizon import horizon_from_mask
 from seascaffold.networks.inference import segment
-from seascaffold.networks.saved import load_segmenter
+from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
 from seascaffold.settings.params import Params
 from seascaffold.training.device import choose_device
@@ -17,7 +17,7 @@ from stages.common import run
 
 
 def main(params: Params, name: str) -> None:
-    model = choose_device(params.compute).hold(load_segmenter(Path("models") / name))
+    model = choose_device(params.compute).hold(Segmenter.load(Path("models") / name))
     out = Path("data/predictions") / name
     out.mkdir(parents=True)
 

@@ -7,10 +7,9 @@ import torch
 from seascaffold.datasets.annotation import read_annotations
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
-from seascaffold.networks.saved import save_segmenter
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.scaffolding.labels import LabelFile
-from seascaffold.scaffolding.objectives import RetrainObjective, WarmupObjective
+from seascaffold.scaffolding.objective import Objective
 from seascaffold.scaffolding.samples import Samples
 from seascaffold.settings.params import Params
 from seascaffold.training.batches import Batches
@@ -24,7 +23,7 @@ def new_segmenter(params: Params) -> Segmenter:
     return Segmenter(params.network, (params.frames.width, params.frames.height))
 
 
-def train(params: Params, objective: WarmupObjective | RetrainObjective, labels: Path, name: str) -> None:
+def train(params: Params, objective: Objective, labels: Path, name: str) -> None:
     frames, annotations, horizons = map(
         Path, ["data/frames.h5", "data/annotations.json", "data/horizon.json"]
     )
@@ -40,6 +39,6 @@ def train(params: Params, objective: WarmupObjective | RetrainObjective, labels:
     batches = Batches(samples.labels.names, samples.load, settings.batch_size, params.seed)
     described = [params.seed, params.network, params.augmentation, params.losses, settings, device]
     with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
-        history = fit(objective, batches, settings, device, checkpoint)
-        save_segmenter(objective.model, Path("models") / name)
+        history = fit(objective, batches, settings.epochs * batches.steps_per_epoch, settings.optimizer, device, checkpoint)
+        objective.model.save(Path("models") / name)
         write_history(Path(f"metrics/losses/{name}.csv"), history)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from seascaffold.scaffolding.objectives import WarmupObjective
+from seascaffold.scaffolding.objective import Objective
 from seascaffold.settings.params import Params
 from stages.common import run
 from stages.segmenter_training import new_segmenter, train
 
 
 def main(params: Params) -> None:
-    objective = WarmupObjective(new_segmenter(params), params.losses, params.warmup)
+    objective = Objective(new_segmenter(params), params.losses, params.warmup)
     train(params, objective, Path("data/labels/partial.h5"), "warmup")
 
 

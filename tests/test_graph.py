@@ -15,7 +15,7 @@ from tests.pipeline_graph import (
 
 STAGES = declared_stages()
 LAYERS = [
-    {"errors", "progress", "settings"},
+    {"errors", "progress", "settings", "strict_yaml"},
     {"geometry"},
     {"datasets"},
     {"training", "networks"},

@@ -10,7 +10,6 @@ from seascaffold.errors import InputError
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.encoder import Encoder
 from seascaffold.networks.inference import run_segmenter, segment
-from seascaffold.networks.saved import load_segmenter, save_segmenter
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.settings import training
 from seascaffold.settings.segmenter import Network
@@ -29,8 +28,8 @@ def build(encoder="mobilenetv4_conv_small", use_horizon=True):
 @pytest.mark.parametrize("encoder", ["mobilenetv4_conv_small", "resnet18"])
 def test_a_saved_model_gives_the_same_output(tmp_path, encoder):
     model = build(encoder)
-    save_segmenter(model, tmp_path)
-    before, after = (run_segmenter(net, IMAGE, HORIZON) for net in (model, load_segmenter(tmp_path)))
+    model.save(tmp_path)
+    before, after = (run_segmenter(net, IMAGE, HORIZON) for net in (model, Segmenter.load(tmp_path)))
     assert torch.equal(before.logits, after.logits)
     assert [level.shape[2:] for level in after.features] == [(16, 24), (8, 12), (4, 6), (2, 3)]
     assert segment(model, IMAGE, None).shape == (75, 130)
@@ -57,13 +56,13 @@ def test_mixed_precision_trains_every_weight():
 
 
 def test_a_damaged_or_newer_model_is_refused(tmp_path):
-    save_segmenter(build(), tmp_path)
+    build().save(tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="not a whole model"):
-        load_segmenter(tmp_path)
+        Segmenter.load(tmp_path)
     (tmp_path / "model.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(InputError, match="format 99"):
-        load_segmenter(tmp_path)
+        Segmenter.load(tmp_path)
 
 
 def test_pretrained_weights_come_from_a_local_file(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@ import torch
 from torch import nn
 
 from seascaffold.errors import InputError
-from seascaffold.settings.training import Compute, Optimizer, Training
+from seascaffold.settings.training import Compute, Optimizer
 from seascaffold.training import loop
 from seascaffold.training.batches import Batches
 from seascaffold.training.checkpoint import fingerprint
@@ -15,7 +15,7 @@ CPU = Device(torch.device("cpu"), bfloat16=False)
 
 def optimizer(**changes):
     values = {"name": "adamw", "learning_rate": 0.05, "momentum": 0.9, "weight_decay": 0}
-    return Optimizer(**values | {"schedule": "cosine", "decay_power": 0.9} | changes)
+    return Optimizer(**values | {"schedule": "cosine", "decay_power": 0.9, "decay_epochs": 50, "decay_factor": 0.1} | changes)
 
 
 class Line(nn.Module):
@@ -40,8 +40,7 @@ def noisy(items, random):
 
 def train(objective, checkpoint, device=CPU, load=noisy, **changes):
     batches = Batches([n / 10 - 1.5 for n in range(30)], load, 16, seed=3)
-    settings = Training(epochs=10, batch_size=16, optimizer=optimizer(**changes))
-    return loop.fit(objective, batches, settings, device, checkpoint)
+    return loop.fit(objective, batches, 20, optimizer(**changes), device, checkpoint)
 
 
 @pytest.mark.parametrize(
@@ -85,9 +84,11 @@ def test_each_epoch_shows_every_item_in_a_new_order():
 
 
 def test_schedules_by_hand():
-    assert learning_rate(optimizer(schedule="polynomial"), 75, 100) == pytest.approx(0.05 * 0.25**0.9)
-    assert learning_rate(optimizer(), 0, 100) == pytest.approx(0.05 / 5)
-    assert learning_rate(optimizer(), 50, 100) == pytest.approx(0.025)
+    assert learning_rate(optimizer(schedule="polynomial"), 75, 100, 7) == pytest.approx(0.05 * 0.25**0.9)
+    assert learning_rate(optimizer(), 0, 100, 0) == pytest.approx(0.05 / 5)
+    assert learning_rate(optimizer(), 50, 100, 0) == pytest.approx(0.025)
+    stepped = [learning_rate(optimizer(schedule="step"), 0, 100, epoch) for epoch in (49, 50, 100)]
+    assert stepped == pytest.approx([0.05, 0.005, 0.0005])
 
 
 def test_the_fingerprint_follows_weights_files_and_settings(tmp_path):

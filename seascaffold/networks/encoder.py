@@ -21,9 +21,9 @@ class Encoder(nn.Module):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, encoder: settings.Encoder) -> None:
+    def __init__(self, encoder: settings.Encoder, **options: Any) -> None:
         super().__init__()
-        self.body = _create(encoder)
+        self.body = _create(encoder, options)
         if self.body.feature_info.reduction() != STRIDES:
             raise InputError(
                 f"encoder.name: {encoder.name} has no features at strides 4 to 32. Try resnet18."
@@ -37,7 +37,7 @@ class Encoder(nn.Module):
         return self.body((images.permute(0, 3, 1, 2) - self.mean) / self.deviation)
 
 
-def _create(encoder: settings.Encoder) -> Any:
+def _create(encoder: settings.Encoder, options: dict[str, Any]) -> Any:
     if not timm.is_model(encoder.name):
         raise InputError(f"encoder.name: timm has no model {encoder.name!r}. See timm.list_models().")
     source = {}
@@ -52,6 +52,7 @@ def _create(encoder: settings.Encoder) -> Any:
             pretrained_cfg_overlay=source,
             features_only=True,
             out_indices=(-4, -3, -2, -1),
+            **options,
         )
     except Exception as error:  # timm passes on whatever the hub, the network or the file raises
         raise InputError(

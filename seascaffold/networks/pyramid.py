@@ -16,11 +16,10 @@ class PyramidDecoder(nn.Module):
         )
         self.horizons = nn.ModuleList(nn.Conv2d(2, channels, 1, bias=False) for _ in encoder_channels)
         self.blends = nn.ModuleList(Conv2dNormActivation(channels, channels) for _ in encoder_channels)
-        # Four predictions for each cell resolve a distant buoy, for far less than a finer level would cost.
-        self.head = nn.Sequential(nn.Conv2d(channels, 4 * len(CLASS_NAMES), 1), nn.PixelShuffle(2))
+        self.head = nn.Conv2d(channels, len(CLASS_NAMES), 1)
 
     def forward(self, features: list[Tensor], depth: Tensor) -> Tensor:
-        """Logits at stride 2, from the pixels (batch, 1, height / 4, width / 4) below the horizon."""
+        """Logits at stride 4, from the pixels (batch, 1, height / 4, width / 4) below the horizon."""
         horizon = torch.cat([torch.tanh(depth / 8), torch.tanh(depth / 64)], dim=1)
         coarser = None
         for level in reversed(range(len(features))):

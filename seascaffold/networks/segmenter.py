@@ -1,15 +1,19 @@
 """The segmentation network."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from pydantic import BaseModel
 from torch import Tensor, nn
 
+from seascaffold.datasets.classes import CLASS_NAMES
 from seascaffold.geometry.camera import Size
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.encoder import STRIDES, Encoder
 from seascaffold.networks.pyramid import PyramidDecoder
+from seascaffold.networks.saved import load_model, save_model
 from seascaffold.settings.segmenter import Network
 
 
@@ -20,12 +24,25 @@ class Segmentation(NamedTuple):
     features: list[Tensor]
 
 
+class Description(BaseModel):
+    size: Size
+    network: Network
+    classes: tuple[str, ...] = CLASS_NAMES
+
+
 class Segmenter(nn.Module):
     def __init__(self, settings: Network, size: Size) -> None:
         super().__init__()
         self.settings, self.size = settings, size
         self.encoder = Encoder(settings.encoder)
         self.decoder = PyramidDecoder(self.encoder.channels, settings.channels)
+
+    def save(self, folder: Path) -> None:
+        save_model(folder, self, Description(size=self.size, network=self.settings))
+
+    @staticmethod
+    def load(folder: Path) -> "Segmenter":
+        return load_model(folder, Description, lambda saved: Segmenter(saved.network, saved.size))
 
     def forward(self, images: Tensor, horizons: Tensor) -> Segmentation:
         """RGB bytes (batch, height, width, 3), and the horizon's y (batch, width), NaN where unknown."""

@@ -49,7 +49,7 @@ def random_view(frame: Size, boxes: np.ndarray, settings: Augmentation, random: 
     if len(boxes) and random.random() < settings.box_focus:
         centre = random.choice(boxes).reshape(2, 2).mean(axis=0) + 0.8 * reach * random.uniform(-1, 1, 2)
     else:
-        # Drawn over the whole frame and then pushed inside, so that the near water is seen often enough.
-        centre = random.uniform(0, frame)
+        # The near water, with its glitter and reflections, has more to teach than the sky.
+        centre = np.array([random.uniform(0, frame[0]), random.triangular(0, frame[1], frame[1])])
     centre = np.clip(centre, reach, frame - reach)
     return View(size, linear, np.divide(size, 2) - linear @ centre)

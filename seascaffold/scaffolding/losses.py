@@ -7,6 +7,7 @@ from torch.nn import functional as F
 from seascaffold.datasets.classes import OBSTACLE, WATER
 
 TINY = 1e-6
+PATCH = 32
 
 
 def focal_loss(log_probability: Tensor, certainty: Tensor, gamma: float) -> Tensor:
@@ -66,6 +67,14 @@ def _shadow_dice(pixels: Tensor, box: Tensor, position: Tensor, lengths: Tensor)
 
 def _starts(lengths: Tensor) -> Tensor:
     return lengths.cumsum(0) - lengths
+
+
+def false_alarm_loss(obstacle: Tensor, clear: Tensor) -> Tensor:
+    """Not in the paper: about how many patches of an image have an obstacle where `clear` rules one out.
+
+    A speck of glitter stops a boat, but is lost in a mean over pixels. Both are (batch, height, width).
+    """
+    return F.max_pool2d(obstacle * clear, PATCH).square().sum() / len(obstacle)
 
 
 def separation_loss(features: Tensor, certainty: Tensor) -> Tensor:

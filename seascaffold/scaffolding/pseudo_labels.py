@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from seascaffold.datasets.classes import OBSTACLE
+from seascaffold.geometry.boxes import box_areas
 from seascaffold.scaffolding.labels import Labels
 from seascaffold.settings.segmenter import PseudoLabels
 
@@ -28,6 +29,10 @@ def pseudo_labels(
     if settings.constrain_before_softmax:
         similarity[~allowed] = -np.inf
     estimate = np.float32(settings.w) * class_probability(similarity, settings.beta_s) * allowed
+    # Features cannot outline something of their own cells' size, and would call it water.
+    for x0, y0, x1, y1 in boxes[box_areas(boxes) < settings.fill_side**2]:
+        estimate[:, y0:y1, x0:x1] = 0
+        estimate[OBSTACLE, y0:y1, x0:x1] = settings.w * allowed[OBSTACLE, y0:y1, x0:x1]
     # Where one class is left, its partial label of 1 is the larger.
     return Labels(np.maximum(partial.certainty, estimate), allowed)
 

@@ -8,9 +8,11 @@ import yaml
 from pydantic import Field, ValidationError, model_validator
 
 from seascaffold.errors import InputError
+from seascaffold.settings import detector as det
 from seascaffold.settings import segmenter as seg
 from seascaffold.settings.base import Count, NonNegative, Positive, Section, Side, Whole
 from seascaffold.settings.training import Compute
+from seascaffold.strict_yaml import load_yaml
 
 Name = Annotated[str, Field(pattern=r"^\w+$")]
 
@@ -38,6 +40,8 @@ class Horizon(Section):
     band: Annotated[NonNegative, Field(le=20)]
     field_of_view: Annotated[Positive, Field(lt=180)]
     max_gap: Positive
+    from_image: bool
+    image_band: Annotated[Positive, Field(le=20)]
 
 
 class Evaluate(Section):
@@ -58,7 +62,7 @@ class Params(Section):
     network: seg.Network
     augmentation: seg.Augmentation
     losses: seg.Losses
-    warmup: seg.Warmup
+    warmup: seg.Phase
     features: seg.Features
     pseudo_labels: seg.PseudoLabels
     retrain: seg.Retrain
@@ -66,6 +70,16 @@ class Params(Section):
     segmenter: Name
     scored: dict[Name, Name]
     evaluate: Evaluate
+    detectors: list[Literal["plain", "reweighted"]]
+    boxes: det.Boxes
+    stand_ins: list[Literal["stand_in"]]
+    stand_in: det.StandIn
+    blend: det.Blend
+    crops: det.Crops
+    retinanet: det.RetinaNet
+    detector: det.Detector
+    reweighting: det.Reweighting
+    propose: det.Propose
 
     @model_validator(mode="after")
     def _models_exist(self) -> Self:
@@ -86,21 +100,10 @@ def _require_model(key: str, model: str, known: list[str]) -> None:
         raise ValueError(f"{key}: there is no model {model!r}; choose from {', '.join(known)}")
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML lets the second of two equal keys win in silence."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
-        names = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in names[:index]:
-                raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
-        return super().construct_mapping(node, deep)
-
-
 def read_params(path: Path) -> Params:
     try:
         with path.open("rb") as file:
-            return Params.model_validate(yaml.load(file, _UniqueKeyLoader))
+            return Params.model_validate(load_yaml(file))
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"cannot read {path}: {error}") from None
     except ValidationError as error:

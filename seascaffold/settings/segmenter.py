@@ -39,11 +39,14 @@ class Losses(Section):
     pairwise_stride: Literal[1, 2, 4, 8]
     pairwise_theta: Positive
     pairwise_threshold: Fraction
+    separation_level: Level
 
 
-class Warmup(Training):
+class Phase(Training):
     lambda_pairwise: NonNegative
     lambda_projection: NonNegative
+    lambda_separation: NonNegative
+    lambda_false_alarm: NonNegative
 
 
 class Features(Section):
@@ -54,10 +57,8 @@ class PseudoLabels(Section):
     beta_s: Positive
     w: Annotated[Fraction, Field(gt=0)]
     constrain_before_softmax: bool
+    fill_side: NonNegative
 
 
-class Retrain(Training):
+class Retrain(Phase):
     start: Literal["scratch", "teacher"]
-    lambda_pairwise: NonNegative
-    lambda_separation: NonNegative
-    separation_level: Level

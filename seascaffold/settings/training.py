@@ -17,8 +17,10 @@ class Optimizer(Section):
     learning_rate: Positive
     momentum: Annotated[Fraction, Field(lt=1)]
     weight_decay: NonNegative
-    schedule: Literal["cosine", "polynomial"]
+    schedule: Literal["cosine", "polynomial", "step"]
     decay_power: Positive
+    decay_epochs: Count
+    decay_factor: Fraction
 
 
 class Training(Section):

@@ -9,7 +9,7 @@ import torch
 
 from seascaffold.errors import InputError
 from seascaffold.progress import progress
-from seascaffold.settings.training import Training
+from seascaffold.settings.training import Optimizer
 from seascaffold.training.batches import Batches
 from seascaffold.training.checkpoint import load_checkpoint, save_checkpoint
 from seascaffold.training.device import Device
@@ -21,13 +21,12 @@ History = list[dict[str, float]]
 
 
 def fit(
-    objective: torch.nn.Module, batches: Batches, settings: Training, device: Device, checkpoint: Path
+    objective: torch.nn.Module, batches: Batches, steps: int, settings: Optimizer, device: Device, checkpoint: Path
 ) -> History:
     """Minimise the sum of the named losses of `objective(batch)`, going on from `checkpoint` if it exists."""
     device.hold_for_training(objective)
-    optimizer = build_optimizer(objective.parameters(), settings.optimizer)
-    steps = settings.epochs * batches.steps_per_epoch
-    start, history = 0, [dict[str, float]() for _ in range(settings.epochs)]
+    optimizer = build_optimizer(objective.parameters(), settings)
+    start, history = 0, [dict[str, float]() for _ in range(0, steps, batches.steps_per_epoch)]
     if checkpoint.exists():
         state = load_checkpoint(checkpoint)
         objective.load_state_dict(state["objective"])
@@ -46,14 +45,15 @@ def fit(
         values = {name: loss.item() for name, loss in ({"loss": total} | losses).items()}
         if not math.isfinite(values["loss"]):
             raise InputError(f"The loss is not finite at step {step}: {values}. Lower the learning_rate.")
-        optimizer.zero_grad()
-        total.backward()
-        optimizer.param_groups[0]["lr"] = learning_rate(settings.optimizer, step, steps)
-        optimizer.step()
+        epoch, position = divmod(step, batches.steps_per_epoch)
+        if total.requires_grad:  # an objective may find nothing to learn from a batch
+            optimizer.zero_grad()
+            total.backward()
+            optimizer.param_groups[0]["lr"] = learning_rate(settings, step, steps, epoch)
+            optimizer.step()
 
-        means = history[step // batches.steps_per_epoch]
         for name, value in values.items():
-            means[name] = means.get(name, 0) + value / batches.steps_per_epoch
+            history[epoch][name] = (history[epoch].get(name, 0) * position + value) / (position + 1)
         bar.set_postfix(loss=f"{values['loss']:.4f}", refresh=False)
         if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
             state = {"objective": objective.state_dict(), "optimizer": optimizer.state_dict()}

@@ -17,7 +17,9 @@ def build_optimizer(parameters: Iterable[torch.nn.Parameter], settings: Optimize
     return torch.optim.AdamW(parameters, rate, (momentum, 0.999), weight_decay=decay, fused=True)
 
 
-def learning_rate(settings: Optimizer, step: int, steps: int) -> float:
+def learning_rate(settings: Optimizer, step: int, steps: int, epoch: int) -> float:
+    if settings.schedule == "step":
+        return settings.learning_rate * settings.decay_factor ** (epoch // settings.decay_epochs)
     if settings.schedule == "polynomial":
         return settings.learning_rate * (1 - step / steps) ** settings.decay_power
     rise = min(1, (step + 1) / (RISING_SHARE * steps))

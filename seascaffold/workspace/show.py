@@ -10,7 +10,7 @@ from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.errors import InputError
 from seascaffold.networks.inference import segment
-from seascaffold.networks.saved import load_segmenter
+from seascaffold.networks.segmenter import Segmenter
 from seascaffold.report.pictures import contact_sheet, draw_annotation, draw_certainty
 from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.settings.params import read_params
@@ -34,6 +34,6 @@ def show_frame(root: Path, name: str) -> np.ndarray:
         if path.exists() and name in (labels := LabelFile(path)).names:
             pictures[title] = draw_certainty(image, labels[name].certainty)
     if (root / "models/segmenter").exists():
-        classes = segment(load_segmenter(root / "models/segmenter"), image, horizon)
+        classes = segment(Segmenter.load(root / "models/segmenter"), image, horizon)
         pictures["Prediction"] = draw_certainty(image, np.eye(3)[:, classes])
     return contact_sheet(pictures)

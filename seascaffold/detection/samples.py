@@ -1,0 +1,87 @@
+"""Augmented crops with their targets, as batches."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from seascaffold.datasets.boxes import FrameBoxes
+from seascaffold.datasets.images import read_image
+from seascaffold.datasets.index import FrameInfo
+from seascaffold.detection.crops import Crop, Crops
+from seascaffold.detection.targets import crop_boxes, match_anchors
+from seascaffold.detection.windows import cut, square_side, squares
+from seascaffold.geometry.camera import Size
+from seascaffold.settings.detector import Detector
+from seascaffold.training.batches import Batch
+from seascaffold.training.colour import jitter_colour
+
+DECODED_BYTES = 800_000_000
+
+
+@dataclass(frozen=True)
+class CropSamples:
+    crops: Crops
+    labels: Mapping[str, FrameBoxes]
+    index: Mapping[str, FrameInfo]
+    anchors: np.ndarray
+    settings: Detector
+
+    @property
+    def items(self) -> list[Crop | None]:
+        """An epoch. None stands for a background crop, drawn anew each time."""
+        return [*self.crops.certain, *[None] * self.crops.draws]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.labels)}
+
+    @cached_property
+    def _read(self) -> Callable[[Path], np.ndarray]:
+        """Decoding a large frame takes far longer than cutting a crop from it."""
+        largest = max(3 * math.prod(self.index[name].size) for name in self.labels)
+        return lru_cache(DECODED_BYTES // largest)(read_image)
+
+    def load(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
+        background = self.crops.background
+        drawn = [self._crop(item or background[random.integers(len(background))], random) for item in items]
+        return {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
+
+    def _crop(self, crop: Crop, random: np.random.Generator) -> dict[str, np.ndarray]:
+        frame, info, tiling = self.labels[crop.frame], self.index[crop.frame], self.crops.tiling
+        window, shrunk = np.array(crop.window), False
+        if not tiling.whole_frames:
+            shrunk = window[2] - window[0] > square_side(info.size, tiling.side)
+            box = None if crop.box is None else frame.boxes[crop.box]
+            window = jitter_window(window, box, info.size, self.settings.zoom, random)
+        image = cut(self._read(info.image), window, tiling.size)
+        boxes, classes = crop_boxes(frame.boxes, frame.classes, window, tiling.size, shrunk)
+        if random.random() < 0.5:
+            image = cv2.flip(image, 1)
+            boxes[:, [0, 2]] = tiling.size[0] - boxes[:, [2, 0]]
+        targets, target_boxes = match_anchors(boxes, classes, self.anchors)
+        return {
+            "image": jitter_colour(image, self.settings.colour, random),
+            "targets": targets,
+            "boxes": target_boxes,
+            "frame": np.array(self.numbers[crop.frame]),
+            "box": np.array(-1 if crop.box is None else crop.box),
+        }
+
+
+def jitter_window(
+    square: np.ndarray, box: np.ndarray | None, frame: Size, zoom: float, random: np.random.Generator
+) -> np.ndarray:
+    """A square near this one, of about its size, that still holds the whole `box`."""
+    side = round((square[2] - square[0]) * zoom ** random.uniform(-1, 1))
+    if box is None:
+        centre, play = (square[:2] + square[2:]) / 2, np.full(2, side / 4)
+    else:
+        side = max(side, int((box[2:] - box[:2]).max()) + 2)
+        centre, play = (box[:2] + box[2:]) / 2, (side - (box[2:] - box[:2]) - 1) / 2
+    return squares((centre + play * random.uniform(-1, 1, 2))[None], side, frame)[0]
