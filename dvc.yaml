@@ -8,15 +8,6 @@ stages:
       params: [demo]
       outs: [data/demo]
       deps:
-        - stages/common.py
-        - stages/demo.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/demo
-        - seascaffold/datasets/images.py
-        - seascaffold/errors.py
-        - seascaffold/geometry/attitude.py
-        - seascaffold/geometry/camera.py
-        - seascaffold/progress.py
 
   inventory:
     cmd: python -m stages.inventory
@@ -24,22 +15,11 @@ stages:
     outs:
       - data/inventory/frames.json
       - data/inventory/annotations.json
+      - data/inventory/boxes.json
       - data/inventory/horizon.json
       - data/inventory/masks.json
     deps:
       - ${data.dataset}
-      - stages/common.py
-      - stages/inventory.py
-      - seascaffold/datasets/cells.py
-      - seascaffold/datasets/documents.py
-      - seascaffold/datasets/index.py
-      - seascaffold/datasets/inventory.py
-      - seascaffold/datasets/layouts
-      - seascaffold/datasets/tables.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry/camera.py
-      - seascaffold/settings/base.py
 
   frames:
     cmd: python -m stages.frames
@@ -47,19 +27,6 @@ stages:
     outs: [data/frames.h5, data/frames.json]
     deps:
       - data/inventory/frames.json
-      - stages/common.py
-      - stages/frames.py
-      - seascaffold/datasets/classes.py
-      - seascaffold/datasets/frame_reader.py
-      - seascaffold/datasets/frames.py
-      - seascaffold/datasets/images.py
-      - seascaffold/datasets/index.py
-      - seascaffold/datasets/inventory.py
-      - seascaffold/datasets/store.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry/camera.py
-      - seascaffold/progress.py
 
   annotations:
     cmd: python -m stages.annotations
@@ -67,18 +34,6 @@ stages:
     deps:
       - data/inventory/annotations.json
       - data/frames.json
-      - stages/annotations.py
-      - stages/common.py
-      - seascaffold/datasets/annotation.py
-      - seascaffold/datasets/annotation_reader.py
-      - seascaffold/datasets/documents.py
-      - seascaffold/datasets/index.py
-      - seascaffold/datasets/inventory.py
-      - seascaffold/datasets/layouts/pictures.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry/camera.py
-      - seascaffold/settings/base.py
 
   horizon:
     cmd: python -m stages.horizon
@@ -86,99 +41,39 @@ stages:
     outs: [data/horizon.json]
     deps:
       - data/inventory/horizon.json
+      - data/inventory/frames.json
       - data/frames.json
-      - stages/common.py
-      - stages/horizon.py
-      - seascaffold/datasets/calibration.py
-      - seascaffold/datasets/cells.py
-      - seascaffold/datasets/classes.py
-      - seascaffold/datasets/documents.py
-      - seascaffold/datasets/horizon_reader.py
-      - seascaffold/datasets/horizons.py
-      - seascaffold/datasets/images.py
-      - seascaffold/datasets/imu.py
-      - seascaffold/datasets/index.py
-      - seascaffold/datasets/inventory.py
-      - seascaffold/datasets/tables.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry
-      - seascaffold/progress.py
-      - seascaffold/settings/base.py
+
+  # The segmenter
 
   partial_labels:
-    cmd: python -m stages.partial_labels
-    params: [partial_labels]
-    outs: [data/labels/partial.h5]
-    metrics:
-      - metrics/partial_labels.json: {cache: false}
-    deps:
-      - data/frames.h5
-      - data/frames.json
-      - data/annotations.json
-      - data/horizon.json
-      - stages/common.py
-      - stages/partial_labels.py
-      - seascaffold/datasets/annotation.py
-      - seascaffold/datasets/classes.py
-      - seascaffold/datasets/frames.py
-      - seascaffold/datasets/horizons.py
-      - seascaffold/datasets/images.py
-      - seascaffold/datasets/index.py
-      - seascaffold/datasets/store.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry/camera.py
-      - seascaffold/geometry/horizon.py
-      - seascaffold/progress.py
-      - seascaffold/scaffolding/constraints.py
-      - seascaffold/scaffolding/labels.py
-      - seascaffold/scaffolding/partial_labels.py
-      - seascaffold/settings/base.py
-      - seascaffold/settings/segmenter.py
-      - seascaffold/settings/training.py
+    foreach: ${segmentation}
+    do:
+      cmd: python -m stages.partial_labels
+      params: [partial_labels]
+      outs: [data/labels/partial.h5]
+      metrics:
+        - metrics/partial_labels.json: {cache: false}
+      deps:
+        - data/frames.h5
+        - data/frames.json
+        - data/annotations.json
+        - data/horizon.json
 
   warmup:
-    cmd: python -m stages.warmup
-    params: [seed, compute, frames, network, augmentation, losses, warmup]
-    outs: [models/warmup]
-    plots:
-      - metrics/losses/warmup.csv: {cache: false, x: epoch, y: loss}
-    deps:
-      - data/frames.h5
-      - data/annotations.json
-      - data/horizon.json
-      - data/labels/partial.h5
-      - models/pretrained
-      - stages/common.py
-      - stages/segmenter_training.py
-      - stages/training.py
-      - stages/warmup.py
-      - seascaffold/datasets/annotation.py
-      - seascaffold/datasets/classes.py
-      - seascaffold/datasets/frames.py
-      - seascaffold/datasets/horizons.py
-      - seascaffold/datasets/images.py
-      - seascaffold/datasets/store.py
-      - seascaffold/datasets/versioned.py
-      - seascaffold/errors.py
-      - seascaffold/geometry/camera.py
-      - seascaffold/geometry/horizon.py
-      - seascaffold/networks/encoder.py
-      - seascaffold/networks/pyramid.py
-      - seascaffold/networks/saved.py
-      - seascaffold/networks/segmenter.py
-      - seascaffold/progress.py
-      - seascaffold/scaffolding/augmentation.py
-      - seascaffold/scaffolding/constraints.py
-      - seascaffold/scaffolding/labels.py
-      - seascaffold/scaffolding/losses.py
-      - seascaffold/scaffolding/objectives.py
-      - seascaffold/scaffolding/samples.py
-      - seascaffold/settings/base.py
-      - seascaffold/settings/segmenter.py
-      - seascaffold/settings/training.py
-      - seascaffold/training
+    foreach: ${segmentation}
+    do:
+      cmd: python -m stages.warmup
+      params: [seed, compute, frames, network, augmentation, losses, warmup]
+      outs: [models/warmup]
+      plots:
+        - metrics/losses/warmup.csv: {cache: false, x: epoch, y: loss}
+      deps:
+        - data/frames.h5
+        - data/annotations.json
+        - data/horizon.json
+        - data/labels/partial.h5
+        - models/pretrained
 
   features:
     foreach: ${rounds}
@@ -191,25 +86,6 @@ stages:
         - data/frames.h5
         - data/horizon.json
         - data/labels/partial.h5
-        - stages/common.py
-        - stages/features.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/frames.py
-        - seascaffold/datasets/horizons.py
-        - seascaffold/datasets/images.py
-        - seascaffold/datasets/store.py
-        - seascaffold/datasets/versioned.py
-        - seascaffold/errors.py
-        - seascaffold/geometry/camera.py
-        - seascaffold/geometry/horizon.py
-        - seascaffold/networks
-        - seascaffold/progress.py
-        - seascaffold/scaffolding/features.py
-        - seascaffold/scaffolding/labels.py
-        - seascaffold/settings/base.py
-        - seascaffold/settings/segmenter.py
-        - seascaffold/settings/training.py
-        - seascaffold/training/device.py
 
   pseudo_labels:
     foreach: ${rounds}
@@ -221,24 +97,6 @@ stages:
         - data/features/${key}.h5
         - data/labels/partial.h5
         - data/annotations.json
-        - stages/common.py
-        - stages/pseudo_labels.py
-        - seascaffold/datasets/annotation.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/images.py
-        - seascaffold/datasets/store.py
-        - seascaffold/datasets/versioned.py
-        - seascaffold/errors.py
-        - seascaffold/geometry/camera.py
-        - seascaffold/geometry/horizon.py
-        - seascaffold/progress.py
-        - seascaffold/scaffolding/constraints.py
-        - seascaffold/scaffolding/features.py
-        - seascaffold/scaffolding/labels.py
-        - seascaffold/scaffolding/pseudo_labels.py
-        - seascaffold/settings/base.py
-        - seascaffold/settings/segmenter.py
-        - seascaffold/settings/training.py
 
   retrain:
     foreach: ${rounds}
@@ -255,45 +113,15 @@ stages:
         - data/horizon.json
         - models/${item}
         - models/pretrained
-        - stages/common.py
-        - stages/retrain.py
-        - stages/segmenter_training.py
-        - stages/training.py
-        - seascaffold/datasets/annotation.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/frames.py
-        - seascaffold/datasets/horizons.py
-        - seascaffold/datasets/images.py
-        - seascaffold/datasets/store.py
-        - seascaffold/datasets/versioned.py
-        - seascaffold/errors.py
-        - seascaffold/geometry/camera.py
-        - seascaffold/geometry/horizon.py
-        - seascaffold/networks/encoder.py
-        - seascaffold/networks/pyramid.py
-        - seascaffold/networks/saved.py
-        - seascaffold/networks/segmenter.py
-        - seascaffold/progress.py
-        - seascaffold/scaffolding/augmentation.py
-        - seascaffold/scaffolding/constraints.py
-        - seascaffold/scaffolding/labels.py
-        - seascaffold/scaffolding/losses.py
-        - seascaffold/scaffolding/objectives.py
-        - seascaffold/scaffolding/samples.py
-        - seascaffold/settings/base.py
-        - seascaffold/settings/segmenter.py
-        - seascaffold/settings/training.py
-        - seascaffold/training
 
   segmenter:
-    cmd: python -m stages.segmenter
-    params: [segmenter]
-    outs: [models/segmenter]
-    deps:
-      - models/${segmenter}
-      - stages/common.py
-      - stages/segmenter.py
-      - seascaffold/errors.py
+    foreach: ${segmentation}
+    do:
+      cmd: python -m stages.segmenter
+      params: [segmenter]
+      outs: [models/segmenter]
+      deps:
+        - models/${segmenter}
 
   predict:
     foreach: ${scored}
@@ -306,25 +134,6 @@ stages:
         - ${data.benchmark}
         - data/frames.json
         - data/horizon.json
-        - stages/common.py
-        - stages/predict.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/horizons.py
-        - seascaffold/datasets/images.py
-        - seascaffold/datasets/index.py
-        - seascaffold/datasets/mods.py
-        - seascaffold/datasets/mods_files.py
-        - seascaffold/datasets/truth.py
-        - seascaffold/datasets/versioned.py
-        - seascaffold/errors.py
-        - seascaffold/geometry/camera.py
-        - seascaffold/geometry/horizon.py
-        - seascaffold/networks
-        - seascaffold/progress.py
-        - seascaffold/settings/base.py
-        - seascaffold/settings/segmenter.py
-        - seascaffold/settings/training.py
-        - seascaffold/training/device.py
 
   evaluate:
     foreach: ${scored}
@@ -337,17 +146,102 @@ stages:
         - data/predictions/${key}
         - ${data.benchmark}
         - data/inventory/masks.json
-        - stages/common.py
-        - stages/evaluate.py
-        - seascaffold/datasets/classes.py
-        - seascaffold/datasets/images.py
-        - seascaffold/datasets/index.py
-        - seascaffold/datasets/inventory.py
-        - seascaffold/datasets/mods.py
-        - seascaffold/datasets/mods_files.py
-        - seascaffold/datasets/truth.py
-        - seascaffold/datasets/versioned.py
-        - seascaffold/errors.py
-        - seascaffold/evaluation
-        - seascaffold/geometry/camera.py
-        - seascaffold/progress.py
+
+  # The detector
+
+  boxes:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.boxes
+      params: [boxes]
+      outs: [data/boxes.json]
+      deps:
+        - data/inventory/boxes.json
+        - data/frames.json
+
+  stand_in:
+    foreach: ${stand_ins}
+    do:
+      cmd: python -m stages.stand_in
+      params: [compute, stand_in, crops, retinanet, detector]
+      outs: [data/stand_in.json]
+      deps:
+        - data/boxes.json
+        - data/frames.json
+        - data/horizon.json
+        - models/pretrained
+
+  blend:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.blend ${item}
+      params: [blend]
+      outs: [data/blend.json]
+      deps:
+        - data/${item}.json
+        - data/frames.json
+
+  crops:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.crops
+      params: [crops]
+      outs: [data/crops.json]
+      deps:
+        - data/blend.json
+        - data/frames.json
+        - data/horizon.json
+
+  detector:
+    foreach: ${detectors}
+    do:
+      cmd: python -m stages.detector ${item}
+      params: [seed, compute, retinanet, detector, reweighting]
+      outs: ["models/detectors/${item}", "data/evidence/${item}.json"]
+      plots:
+        - metrics/losses/detector_${item}.csv: {cache: false, x: epoch, y: loss}
+      deps:
+        - data/crops.json
+        - data/blend.json
+        - data/frames.json
+        - models/pretrained
+
+  evaluate_detector:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.evaluate_detector
+      params: [compute, detectors]
+      metrics:
+        - metrics/detector.json: {cache: false}
+      plots:
+        - metrics/precision_recall.csv: {cache: false, x: recall, y: precision}
+      deps:
+        - models/detectors
+        - data/boxes.json
+        - data/frames.json
+
+  suspects:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.suspects ${item}
+      params: [compute, detectors]
+      outs: [data/suspects]
+      metrics:
+        - metrics/suspects.json: {cache: false}
+      deps:
+        - models/detectors
+        - data/evidence
+        - data/blend.json
+        - data/${item}.json
+        - data/frames.json
+
+  propose:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.propose
+      params: [compute, detectors, propose]
+      outs: [data/proposals]
+      deps:
+        - models/detectors
+        - data/boxes.json
+        - data/frames.json

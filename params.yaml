@@ -31,6 +31,9 @@ horizon:
   from_image: true  # estimate the horizon of a frame that has no attitude
   image_band: 2  # the least band of such an estimate, in degrees
 
+# The segmenter. To turn it off, empty segmentation, rounds and scored.
+segmentation: [weak]
+
 partial_labels:  # eq. 2, in pixels at 512x384
   beta_w: 0.5  # decay of obstacle certainty above a water edge; paper 0.5
   theta_w: 12  # distance at which it ends; paper 12
@@ -54,7 +57,6 @@ augmentation:
 
 losses:
   focal_gamma: 2  # paper 2
-  small_box_weight: 8  # most that the pixels of a small box are weighted; paper 1
   pairwise_dilation: 2  # these four are BoxInst's, as in the paper
   pairwise_stride: 4  # pixels pooled before neighbours are compared
   pairwise_theta: 2  # colour similarity is exp(-Lab distance / theta)
@@ -66,14 +68,16 @@ warmup:  # eq. 3
   batch_size: 8  # paper 12
   optimizer:
     name: adamw  # adamw or rmsprop; paper rmsprop
-    learning_rate: 0.002  # paper 1.0e-6
+    learning_rate: 0.003  # paper 1.0e-6
     momentum: 0.9  # AdamW's first beta; paper 0.9
     weight_decay: 0.01
     schedule: cosine  # cosine (after a short rise), polynomial or step; paper polynomial
     decay_power: 0.9  # of the polynomial schedule; paper 0.9
     decay_epochs: 50  # the step schedule multiplies by decay_factor this often
     decay_factor: 0.1
-  lambda_pairwise: 0.01  # λ1; paper 1
+  small_box_weight: 3  # most that the pixels of a small box are weighted; paper 1
+  edge_weight: 1  # of the pixels on a water edge; paper 1
+  lambda_pairwise: 0.1  # λ1; paper 1
   lambda_projection: 0.05  # λ2; paper 1
   lambda_separation: 0  # paper 0
   lambda_false_alarm: 0.01  # against obstacles where the annotation rules them out; paper 0
@@ -85,6 +89,7 @@ pseudo_labels:  # eqs. 4 to 7
   beta_s: 20  # β_S, the sharpness of the softmax; paper 20
   w: 0.5  # certainty of an estimated label; paper 0.5
   constrain_before_softmax: true  # share the probability among allowed classes only; paper false
+  prediction_power: 2  # sharpens predictions, so that doubt across a wide sky pollutes no prototype; paper 1
   fill_side: 12  # a box with less area than this many pixels squared is all obstacle; paper 0
 
 retrain:  # eq. 8
@@ -93,13 +98,15 @@ retrain:  # eq. 8
   batch_size: 8  # paper 12
   optimizer:  # as under warmup
     name: adamw
-    learning_rate: 0.002
+    learning_rate: 0.003
     momentum: 0.9
     weight_decay: 0.01
     schedule: cosine
     decay_power: 0.9
     decay_epochs: 50
     decay_factor: 0.1
+  small_box_weight: 8
+  edge_weight: 5
   lambda_pairwise: 0.01  # λ1; paper 1
   lambda_projection: 0.05  # paper 0
   lambda_separation: 0.0001  # λ3; paper 1.0e-4
@@ -118,7 +125,9 @@ evaluate:
   camera_height: 1  # metres above the water
 
 # The detector. From here on, "paper" is the reweighting paper: see docs/detector.md.
-detectors: [plain, reweighted]  # the variants to train
+# To turn it off, empty detection and detectors.
+detection: [boxes]  # the labels to train on: boxes, or stand_in for the paper's experiments
+detectors: [plain, reweighted]  # the variants to train; the last one proposes boxes and ranks suspects
 
 boxes:
   classes: [boat, buoy]  # the labels to detect
@@ -131,7 +140,6 @@ stand_in:
   threshold: 0.15  # least score of a label
 
 blend:  # for experiments; these values leave your labels as they are
-  source: boxes  # or stand_in
   seed: 0
   label_share: 1  # of the trusted labels' number, to have in all
   untrusted_share: null  # of the labels, to take from a detector; null takes all that there are
@@ -160,7 +168,7 @@ detector:
   batch_size: 32  # paper 32
   optimizer:  # as under warmup
     name: adamw  # paper adamw
-    learning_rate: 0.002
+    learning_rate: 0.003
     momentum: 0.9
     weight_decay: 0.01
     schedule: cosine  # paper step

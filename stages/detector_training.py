@@ -18,7 +18,6 @@ def prepare(
     params: Params, classes: list[str], labels: Mapping[str, FrameBoxes], crops: Crops, seed: int
 ) -> tuple[Detector, CropLosses, CropSamples]:
     torch.manual_seed(seed)
-    network = params.retinanet
-    model = Detector(Description(classes=classes, network=network, group_norm=not network.encoder.pretrained, tiling=crops.tiling))
+    model = Detector(Description(classes=classes, network=params.retinanet, tiling=crops.tiling))
     samples = CropSamples(crops, labels, read_index(Path("data/frames.json")), model.anchors.numpy(), params.detector)
     return model, CropLosses(model, model.anchors, params.detector), samples

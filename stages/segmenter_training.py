@@ -14,8 +14,8 @@ from seascaffold.scaffolding.samples import Samples
 from seascaffold.settings.params import Params
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
-from seascaffold.training.loop import fit, write_history
-from stages.training import resumable
+from seascaffold.training.loop import fit
+from stages.training import resumable, write_losses
 
 
 def new_segmenter(params: Params) -> Segmenter:
@@ -34,6 +34,7 @@ def train(params: Params, objective: Objective, labels: Path, name: str) -> None
         read_horizons(horizons),
         params.augmentation,
         params.losses,
+        objective.settings,
     )
     settings, device = objective.settings, choose_device(params.compute)
     batches = Batches(samples.labels.names, samples.load, settings.batch_size, params.seed)
@@ -41,4 +42,4 @@ def train(params: Params, objective: Objective, labels: Path, name: str) -> None
     with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
         history = fit(objective, batches, settings.epochs * batches.steps_per_epoch, settings.optimizer, device, checkpoint)
         objective.model.save(Path("models") / name)
-        write_history(Path(f"metrics/losses/{name}.csv"), history)
+        write_losses(name, history)

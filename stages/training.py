@@ -8,6 +8,8 @@ from pathlib import Path
 from torch import nn
 
 from seascaffold.training.checkpoint import fingerprint
+from seascaffold.training.loop import History
+from stages.common import write_table
 
 
 @contextmanager
@@ -21,3 +23,8 @@ def resumable(start: nn.Module, inputs: Iterable[Path], settings: Iterable[objec
     checkpoint = Path(".checkpoints") / f"{fingerprint(start, [*code, *inputs], settings)}.pt"
     yield checkpoint
     checkpoint.unlink(missing_ok=True)
+
+
+def write_losses(name: str, history: History) -> None:
+    rows = [{"epoch": epoch, **means} for epoch, means in enumerate(history, 1)]
+    write_table(Path(f"metrics/losses/{name}.csv"), rows)

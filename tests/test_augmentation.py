@@ -8,7 +8,7 @@ from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.datasets.frames import Frame
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.scaffolding.labels import Labels
-from seascaffold.scaffolding.samples import Samples, box_weights
+from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
 from seascaffold.training.colour import jitter_colour
 
@@ -31,6 +31,7 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
         {"a": horizon},
         PARAMS.augmentation.model_copy(update=strong | {"horizon_dropout": 0}),
         PARAMS.losses,
+        PARAMS.retrain,
     )
     batch = {key: tensor.numpy() for key, tensor in samples.load(["a"], np.random.default_rng(seed)).items()}
 
@@ -46,9 +47,11 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
     assert batch["boxes"].tolist() == [pytest.approx(expected, abs=1)]
 
 
-def test_small_boxes_weigh_more_up_to_the_limit():
+def test_edges_and_small_boxes_weigh_more():
     boxes = np.array([(0, 0, 4, 4), (10, 0, 26, 16), (0, 0, 64, 64), (-20, -20, -10, -10)], float)
-    weights = box_weights(boxes, (80, 80), most=3)
+    phase = PARAMS.retrain.model_copy(update={"small_box_weight": 3, "edge_weight": 5})
+    weights = pixel_weights([np.array([(0, 72), (60, 72)])], boxes, (80, 80), phase)
+    assert (weights[65, 30], weights[70, 30], weights[76, 30]) == (1, 5, 1)
     assert (weights[1, 1], weights[5, 15], weights[40, 40], weights[75, 75]) == (3, 2, 1, 1)
 
 

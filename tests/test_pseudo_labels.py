@@ -12,7 +12,7 @@ from seascaffold.scaffolding.labels import Labels
 from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
 from seascaffold.settings.segmenter import PseudoLabels
 
-PAPER = PseudoLabels(beta_s=20, w=0.5, constrain_before_softmax=False, fill_side=0)
+PAPER = PseudoLabels(beta_s=20, w=0.5, constrain_before_softmax=False, prediction_power=1, fill_side=0)
 NO_BOXES = np.zeros((0, 4), int)
 
 

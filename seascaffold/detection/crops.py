@@ -14,6 +14,7 @@ from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.versioned import read_json, write_json
 from seascaffold.detection import windows
 from seascaffold.detection.windows import Tiling
+from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.settings import detector as settings
@@ -47,6 +48,8 @@ def plan_crops(
     crops: settings.Crops,
 ) -> Crops:
     """For the frames of `labels`, which must all be training frames."""
+    if all((frame.classes == IGNORED).all() for frame in labels.values()):
+        raise InputError("No training frame has a box of boxes.classes. Add some, or turn the detector off.")
     tiling = _tiling(median_low(index[name].size for name in labels), crops)
     if crops.whole_frames:
         return Crops(tiling, [Crop(name, (0, 0, *index[name].size)) for name in labels], [], 0)

@@ -1,5 +1,6 @@
 """A trained detector: its folder, and running it on whole frames."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,13 @@ from pydantic import BaseModel
 from torchvision.ops import batched_nms
 
 from seascaffold.datasets.boxes import FrameBoxes
-from seascaffold.datasets.images import size_of
+from seascaffold.datasets.images import read_image, size_of
 from seascaffold.detection.windows import Tiling, cut
 from seascaffold.geometry.boxes import box_areas, box_ious
 from seascaffold.geometry.camera import Size
 from seascaffold.networks.retinanet import RetinaNet, anchors_for, decode_boxes
 from seascaffold.networks.saved import load_model, save_model
+from seascaffold.progress import progress
 from seascaffold.settings import detector as settings
 
 LEAST_SCORE = 0.03
@@ -25,13 +27,12 @@ CUT_PIXELS, CUT_DOUBT = 2, 0.3
 class Description(BaseModel):
     classes: list[str]
     network: settings.RetinaNet
-    group_norm: bool
     tiling: Tiling
 
 
 class Detector(RetinaNet):
     def __init__(self, description: Description) -> None:
-        super().__init__(description.network, len(description.classes), description.group_norm)
+        super().__init__(description.network, len(description.classes))
         self.description = description
         self.anchors = anchors_for(description.tiling.size, description.network.anchor_scale)
 
@@ -41,6 +42,9 @@ class Detector(RetinaNet):
     @staticmethod
     def load(folder: Path) -> "Detector":
         return load_model(folder, Description, Detector)
+
+    def detect_all(self, images: Mapping[str, Path], threshold: float = LEAST_SCORE) -> dict[str, FrameBoxes]:
+        return {name: self.detect(read_image(images[name]), threshold) for name in progress(images, "Detecting")}
 
     @torch.inference_mode()
     def detect(self, image: np.ndarray, threshold: float = LEAST_SCORE) -> FrameBoxes:

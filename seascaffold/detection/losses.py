@@ -6,7 +6,7 @@ from torchvision.ops import generalized_box_iou_loss, sigmoid_focal_loss
 
 from seascaffold.datasets.boxes import IGNORED
 from seascaffold.networks.retinanet import RetinaNet, decode_boxes
-from seascaffold.settings.detector import Detector
+from seascaffold.settings.detector import DetectorTraining
 from seascaffold.training.batches import Batch
 
 
@@ -15,7 +15,7 @@ class CropLosses(nn.Module):
 
     anchors: Tensor
 
-    def __init__(self, model: RetinaNet, anchors: Tensor, settings: Detector) -> None:
+    def __init__(self, model: RetinaNet, anchors: Tensor, settings: DetectorTraining) -> None:
         super().__init__()
         self.model, self.settings = model, settings
         self.register_buffer("anchors", anchors, persistent=False)

@@ -17,7 +17,7 @@ from seascaffold.detection.crops import Crop, Crops
 from seascaffold.detection.targets import crop_boxes, match_anchors
 from seascaffold.detection.windows import cut, square_side, squares
 from seascaffold.geometry.camera import Size
-from seascaffold.settings.detector import Detector
+from seascaffold.settings.detector import DetectorTraining
 from seascaffold.training.batches import Batch
 from seascaffold.training.colour import jitter_colour
 
@@ -30,7 +30,7 @@ class CropSamples:
     labels: Mapping[str, FrameBoxes]
     index: Mapping[str, FrameInfo]
     anchors: np.ndarray
-    settings: Detector
+    settings: DetectorTraining
 
     @property
     def items(self) -> list[Crop | None]:

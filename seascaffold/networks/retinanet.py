@@ -1,10 +1,9 @@
 """RetinaNet (Lin and others, 2017), from stride 4, since a distant boat is a few pixels across."""
 
 import math
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import torch
-from timm.layers import GroupNorm1
 from torch import Tensor, nn
 from torchvision.ops import Conv2dNormActivation, FeaturePyramidNetwork
 
@@ -25,15 +24,10 @@ class Detections(NamedTuple):
 
 
 class RetinaNet(nn.Module):
-    """No layer mixes the images of a batch, so that each crop has a gradient of its own.
-
-    Batch norm would: pretrained statistics are frozen, and a new encoder gets group norm.
-    """
-
-    def __init__(self, network: settings.RetinaNet, classes: int, group_norm: bool) -> None:
+    def __init__(self, network: settings.RetinaNet, classes: int) -> None:
         super().__init__()
-        self.encoder = Encoder(network.encoder, **_encoder_options(network.width, group_norm))
-        self.pyramid = FeaturePyramidNetwork(self.encoder.channels, network.channels, norm_layer=GroupNorm1)
+        self.encoder = Encoder(network.encoder, **_encoder_options(network.width))
+        self.pyramid = FeaturePyramidNetwork(self.encoder.channels, network.channels, norm_layer=nn.BatchNorm2d)
         self.classify = _head(network, classes, bias=math.log(PRIOR / (1 - PRIOR)))
         self.regress = _head(network, 4, bias=0)
 
@@ -48,19 +42,11 @@ class RetinaNet(nn.Module):
 
         return Detections(per_anchor(self.classify), per_anchor(self.regress))
 
-    def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        self.encoder.eval()
-        return self
 
-
-def _encoder_options(width: float, group_norm: bool) -> dict[str, Any]:
-    options: dict[str, Any] = {"norm_layer": GroupNorm1} if group_norm else {}
-    if width != 1:
-        stem, *channels = (max(2, round(width * full)) for full in (32, 64, 128, 256, 512))
-        # timm narrows only the stem of three 3x3 convolutions.
-        options |= {"channels": tuple(channels), "stem_type": "deep", "stem_width": stem}
-    return options
+def _encoder_options(width: float) -> dict[str, Any]:
+    stem, *channels = (max(2, round(width * full)) for full in (32, 64, 128, 256, 512))
+    # timm narrows only the stem of three 3x3 convolutions.
+    return {} if width == 1 else {"channels": tuple(channels), "stem_type": "deep", "stem_width": stem}
 
 
 def _head(network: settings.RetinaNet, outputs: int, bias: float) -> nn.Sequential:

@@ -32,7 +32,9 @@ class View:
         return np.hstack([centres - reach, centres + reach])
 
     def horizon(self, rows: np.ndarray) -> np.ndarray:
-        """The horizon's y in each column of the frame -> that in each column of the crop."""
+        """The horizon's y in each column of the frame -> that in each column of the crop. Unknown stays so."""
+        if np.isnan(rows).any():
+            return np.full(self.size[0], np.nan, np.float32)
         x, y = self.points(np.column_stack([np.arange(len(rows)) + 0.5, rows])).T
         order = np.argsort(x)
         return np.interp(np.arange(self.size[0]) + 0.5, x[order], y[order]).astype(np.float32)

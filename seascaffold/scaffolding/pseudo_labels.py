@@ -24,6 +24,8 @@ def pseudo_labels(
 ) -> Labels:
     """Eq. 7, from feature maps (channels, rows, columns), probabilities (3, ., .) and pixel boxes."""
     allowed = partial.allowed
+    prediction = prediction**settings.prediction_power
+    prediction /= prediction.sum(axis=0) + TINY
     consolidated = np.stack([cv2.resize(plane, allowed.shape[:0:-1]) for plane in prediction]) * allowed
     similarity = class_similarity(levels, consolidated, boxes)
     if settings.constrain_before_softmax:

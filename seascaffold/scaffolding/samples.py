@@ -17,7 +17,7 @@ from seascaffold.networks.segmenter import horizon_input
 from seascaffold.scaffolding.augmentation import random_view
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.labels import LabelFile
-from seascaffold.settings.segmenter import Augmentation, Losses
+from seascaffold.settings.segmenter import Augmentation, Losses, Phase
 from seascaffold.training.batches import Batch
 from seascaffold.training.colour import jitter_colour
 
@@ -36,6 +36,7 @@ class Samples:
     horizons: Mapping[str, Horizon]
     augmentation: Augmentation
     losses: Losses
+    phase: Phase
 
     def load(self, names: list[str], random: np.random.Generator) -> Batch:
         crops = [self._crop(name, random) for name in names]
@@ -48,22 +49,23 @@ class Samples:
     def _crop(self, name: str, random: np.random.Generator) -> dict[str, np.ndarray]:
         frame, labels = self.frames[name], self.labels[name]
         size = size_of(frame.image)
-        boxes = self.annotations[name].resized(size).boxes
-        view = random_view(size, boxes, self.augmentation, random)
+        annotation = self.annotations[name].resized(size)
+        view = random_view(size, annotation.boxes, self.augmentation, random)
         image = view.pixels(frame.image, cv2.BORDER_REPLICATE)
         valid = view.pixels((~frame.hull).view(np.uint8)).view(bool)
         horizon = self.horizons.get(name) if random.random() >= self.augmentation.horizon_dropout else None
 
-        boxes = view.boxes(boxes)
+        boxes = view.boxes(annotation.boxes)
+        edges = [view.points(edge) for edge in annotation.water_edges]
         visible = boxes.clip(0, np.tile(view.size, 2))
         coarse = (view.size[0] // self.losses.pairwise_stride, view.size[1] // self.losses.pairwise_stride)
         colours = cv2.resize(image, coarse, interpolation=cv2.INTER_AREA) / np.float32(255)
         return {
             "image": jitter_colour(image, self.augmentation.colour, random),
-            "horizon": view.horizon(horizon.rows(size)) if horizon else horizon_input(None, view.size),
+            "horizon": view.horizon(horizon_input(horizon, size)),
             "certainty": np.stack([view.pixels(plane) for plane in labels.certainty]),
             "clear": valid & ~cv2.dilate(view.pixels(labels.allowed[OBSTACLE].view(np.uint8)), LEEWAY).view(bool),
-            "weight": box_weights(boxes, valid.shape, self.losses.small_box_weight),
+            "weight": pixel_weights(edges, boxes, valid.shape, self.phase),
             "valid": valid,
             "boxes": pixel_boxes(visible[box_areas(visible) >= LEAST_VISIBLE_SHARE * box_areas(boxes)]),
             "lab": cv2.cvtColor(colours, cv2.COLOR_RGB2Lab).transpose(2, 0, 1),
@@ -71,9 +73,13 @@ class Samples:
         }
 
 
-def box_weights(boxes: np.ndarray, shape: tuple[int, ...], most: float) -> np.ndarray:
-    """Pixel weights of 1, and more in a box the shorter its side is than SMALL_BOX_SIDE."""
+def pixel_weights(edges: list[np.ndarray], boxes: np.ndarray, shape: tuple[int, ...], phase: Phase) -> np.ndarray:
+    """1, and more where a few pixels matter: on a water edge, and in a box under SMALL_BOX_SIDE."""
     weights = np.ones(shape, np.float32)
+    # The strip lies mostly above the edge, where a hazy shore is only a few pixels high.
+    strips = [np.round(edge - [0, 2]).astype(np.int32) for edge in edges]
+    cv2.polylines(weights, strips, isClosed=False, color=phase.edge_weight, thickness=5)
     for (x0, y0, x1, y1), area in zip(pixel_boxes(boxes).clip(0), box_areas(boxes), strict=True):
-        weights[y0:y1, x0:x1] = np.maximum(weights[y0:y1, x0:x1], min(SMALL_BOX_SIDE / area**0.5, most))
+        inside = weights[y0:y1, x0:x1]
+        np.maximum(inside, min(SMALL_BOX_SIDE / area**0.5, phase.small_box_weight), out=inside)
     return weights

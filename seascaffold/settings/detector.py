@@ -1,6 +1,6 @@
 """Settings of the detector branch."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -14,7 +14,6 @@ class Boxes(Section):
 
 
 class Blend(Section):
-    source: Literal["boxes", "stand_in"]
     seed: Whole
     label_share: Annotated[Fraction, Field(gt=0)]
     untrusted_share: Annotated[Fraction, Field(lt=1)] | None
@@ -50,7 +49,7 @@ class RetinaNet(Section):
         return self
 
 
-class Detector(Training):
+class DetectorTraining(Training):
     steps: Count | None
     focal_alpha: Fraction
     focal_gamma: NonNegative

@@ -58,6 +58,7 @@ class Params(Section):
     demo: Demo
     frames: Frames
     horizon: Horizon
+    segmentation: Annotated[list[Literal["weak"]], Field(max_length=1)]
     partial_labels: seg.PartialLabels
     network: seg.Network
     augmentation: seg.Augmentation
@@ -70,6 +71,7 @@ class Params(Section):
     segmenter: Name
     scored: dict[Name, Name]
     evaluate: Evaluate
+    detection: Annotated[list[Literal["boxes", "stand_in"]], Field(max_length=1)]
     detectors: list[Literal["plain", "reweighted"]]
     boxes: det.Boxes
     stand_ins: list[Literal["stand_in"]]
@@ -77,12 +79,16 @@ class Params(Section):
     blend: det.Blend
     crops: det.Crops
     retinanet: det.RetinaNet
-    detector: det.Detector
+    detector: det.DetectorTraining
     reweighting: det.Reweighting
     propose: det.Propose
 
     @model_validator(mode="after")
     def _models_exist(self) -> Self:
+        if not self.segmentation and (self.rounds or self.scored):
+            raise ValueError("segmentation is empty, so set rounds and scored to {} too")
+        if not self.segmentation:
+            return self
         trained = ["warmup"]
         for student, teacher in self.rounds.items():
             if student in ("warmup", "segmenter"):
@@ -92,6 +98,14 @@ class Params(Section):
         _require_model("segmenter", self.segmenter, trained)
         for model in self.scored:
             _require_model("scored", model, [*trained, "segmenter"])
+        return self
+
+    @model_validator(mode="after")
+    def _detector_is_on_or_off(self) -> Self:
+        if bool(self.detection) != bool(self.detectors):
+            raise ValueError("detection and detectors: fill both lists, or empty both")
+        if ("stand_in" in self.detection) != bool(self.stand_ins):
+            raise ValueError("detection and stand_ins: name stand_in in both lists, or in neither")
         return self
 
 

@@ -34,7 +34,6 @@ class Augmentation(Section):
 
 class Losses(Section):
     focal_gamma: NonNegative
-    small_box_weight: Annotated[Number, Field(ge=1)]
     pairwise_dilation: Annotated[Count, Field(le=7)]
     pairwise_stride: Literal[1, 2, 4, 8]
     pairwise_theta: Positive
@@ -43,6 +42,8 @@ class Losses(Section):
 
 
 class Phase(Training):
+    small_box_weight: Annotated[Number, Field(ge=1)]
+    edge_weight: Annotated[Number, Field(ge=1)]
     lambda_pairwise: NonNegative
     lambda_projection: NonNegative
     lambda_separation: NonNegative
@@ -57,6 +58,7 @@ class PseudoLabels(Section):
     beta_s: Positive
     w: Annotated[Fraction, Field(gt=0)]
     constrain_before_softmax: bool
+    prediction_power: Annotated[Positive, Field(le=10)]
     fill_side: NonNegative
 
 

@@ -1,6 +1,5 @@
 """The training loop."""
 
-import csv
 import math
 import time
 from pathlib import Path
@@ -60,12 +59,3 @@ def fit(
             save_checkpoint(checkpoint, state | {"step": step + 1, "history": history})
             saved_at = time.monotonic()
     return history
-
-
-def write_history(path: Path, history: History) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", newline="") as file:
-        writer = csv.DictWriter(file, ["epoch", *history[0]], lineterminator="\n")
-        writer.writeheader()
-        for epoch, means in enumerate(history, 1):
-            writer.writerow({"epoch": epoch} | {name: f"{mean:.6g}" for name, mean in means.items()})

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.layouts.recognise import open_layout
 from seascaffold.datasets.mods import read_mods
 from seascaffold.errors import InputError
@@ -27,10 +28,11 @@ def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: P
         raise InputError("A workspace is a git repository, and git is not installed. Install it.")
     copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
     files, params = template_files(), Path("params.yaml")
-    files[params] = overlay(files[params], read_preset(PIPELINE / "presets", preset) | _data_params(copies))
     pointers = [target.with_suffix(".dvc") for target in copies]
     _refuse_to_overwrite(root, [*files, *copies, *pointers, Path(".dvc"), Path("dvc.lock"), Path("metrics")])
     _check_data(root, copies)
+    for values in (read_preset(PIPELINE / "presets", preset), _data_params(copies)):
+        files[params] = overlay(files[params], values)
 
     for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -49,7 +51,20 @@ def _data_params(copies: dict[Path, Path]) -> dict[str, Any]:
     if DATASET not in copies:
         return {"data": {"benchmark": BENCHMARK.as_posix()}}
     benchmark = BENCHMARK if BENCHMARK in copies else DATASET
-    return {"render": [], "data": {"dataset": DATASET.as_posix(), "benchmark": benchmark.as_posix()}}
+    data = {"dataset": DATASET.as_posix(), "benchmark": benchmark.as_posix()}
+    return {"render": [], "data": data} | _branches_for(copies[DATASET])
+
+
+def _branches_for(dataset: Path) -> dict[str, Any]:
+    """Turn off what the data set has no labels for."""
+    labels = describe_labels(open_layout(dataset))
+    if not (labels.has_water_edges or labels.class_names):
+        raise InputError(f"{dataset} has neither water edges nor boxes with classes. See docs/data.md.")
+    segmenter = {} if labels.has_water_edges else {"segmentation": [], "rounds": {}, "scored": {}}
+    if not labels.class_names:
+        return segmenter | {"detection": [], "detectors": []}
+    detectors = ["plain", "reweighted"] if labels.has_checked else ["plain"]
+    return segmenter | {"detectors": detectors, "boxes": {"classes": labels.class_names}}
 
 
 def _refuse_to_overwrite(root: Path, paths: Iterable[Path]) -> None:
