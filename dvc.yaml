@@ -8,6 +8,15 @@ stages:
       params: [demo]
       outs: [data/demo]
       deps:
+        - stages/common.py
+        - stages/demo.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/demo
+        - seascaffold/datasets/images.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/attitude.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py
 
   inventory:
     cmd: python -m stages.inventory
@@ -20,6 +29,20 @@ stages:
       - data/inventory/masks.json
     deps:
       - ${data.dataset}
+      - stages/common.py
+      - stages/inventory.py
+      - seascaffold/datasets/cells.py
+      - seascaffold/datasets/coco.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/layouts
+      - seascaffold/datasets/tables.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/settings/base.py
+      - seascaffold/strict_yaml.py
 
   frames:
     cmd: python -m stages.frames
@@ -27,6 +50,19 @@ stages:
     outs: [data/frames.h5, data/frames.json]
     deps:
       - data/inventory/frames.json
+      - stages/common.py
+      - stages/frames.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/frame_reader.py
+      - seascaffold/datasets/frames.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/store.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/progress.py
 
   annotations:
     cmd: python -m stages.annotations
@@ -34,6 +70,19 @@ stages:
     deps:
       - data/inventory/annotations.json
       - data/frames.json
+      - stages/annotations.py
+      - stages/common.py
+      - seascaffold/datasets/annotation.py
+      - seascaffold/datasets/annotation_reader.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/layouts/pictures.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/settings/base.py
+      - seascaffold/strict_yaml.py
 
   horizon:
     cmd: python -m stages.horizon
@@ -43,6 +92,29 @@ stages:
       - data/inventory/horizon.json
       - data/inventory/frames.json
       - data/frames.json
+      - stages/common.py
+      - stages/horizon.py
+      - seascaffold/datasets/calibration.py
+      - seascaffold/datasets/cells.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/horizon_reader.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/imu.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/tables.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/attitude.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/geometry/horizon.py
+      - seascaffold/geometry/image_horizon.py
+      - seascaffold/geometry/line_scores.py
+      - seascaffold/progress.py
+      - seascaffold/settings/base.py
+      - seascaffold/strict_yaml.py
 
   # The segmenter
 
@@ -59,6 +131,26 @@ stages:
         - data/frames.json
         - data/annotations.json
         - data/horizon.json
+        - stages/common.py
+        - stages/partial_labels.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/partial_labels.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
 
   warmup:
     foreach: ${segmentation}
@@ -74,6 +166,36 @@ stages:
         - data/horizon.json
         - data/labels/partial.h5
         - models/pretrained
+        - stages/common.py
+        - stages/segmenter_training.py
+        - stages/training.py
+        - stages/warmup.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/pyramid.py
+        - seascaffold/networks/saved.py
+        - seascaffold/networks/segmenter.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/augmentation.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/losses.py
+        - seascaffold/scaffolding/objective.py
+        - seascaffold/scaffolding/samples.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training
 
   features:
     foreach: ${rounds}
@@ -86,6 +208,29 @@ stages:
         - data/frames.h5
         - data/horizon.json
         - data/labels/partial.h5
+        - stages/common.py
+        - stages/features.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/inference.py
+        - seascaffold/networks/pyramid.py
+        - seascaffold/networks/saved.py
+        - seascaffold/networks/segmenter.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/features.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/device.py
 
   pseudo_labels:
     foreach: ${rounds}
@@ -97,6 +242,25 @@ stages:
         - data/features/${key}.h5
         - data/labels/partial.h5
         - data/annotations.json
+        - stages/common.py
+        - stages/pseudo_labels.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/features.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/pseudo_labels.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
 
   retrain:
     foreach: ${rounds}
@@ -113,6 +277,36 @@ stages:
         - data/horizon.json
         - models/${item}
         - models/pretrained
+        - stages/common.py
+        - stages/retrain.py
+        - stages/segmenter_training.py
+        - stages/training.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/pyramid.py
+        - seascaffold/networks/saved.py
+        - seascaffold/networks/segmenter.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/augmentation.py
+        - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/losses.py
+        - seascaffold/scaffolding/objective.py
+        - seascaffold/scaffolding/samples.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training
 
   segmenter:
     foreach: ${segmentation}
@@ -122,6 +316,9 @@ stages:
       outs: [models/segmenter]
       deps:
         - models/${segmenter}
+        - stages/common.py
+        - stages/segmenter.py
+        - seascaffold/errors.py
 
   predict:
     foreach: ${scored}
@@ -134,6 +331,29 @@ stages:
         - ${data.benchmark}
         - data/frames.json
         - data/horizon.json
+        - stages/common.py
+        - stages/predict.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/mods.py
+        - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/truth.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/inference.py
+        - seascaffold/networks/pyramid.py
+        - seascaffold/networks/saved.py
+        - seascaffold/networks/segmenter.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/device.py
 
   evaluate:
     foreach: ${scored}
@@ -146,6 +366,29 @@ stages:
         - data/predictions/${key}
         - ${data.benchmark}
         - data/inventory/masks.json
+        - stages/common.py
+        - stages/evaluate.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/mods.py
+        - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/truth.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/evaluation/danger_zone.py
+        - seascaffold/evaluation/imu_offsets.py
+        - seascaffold/evaluation/iou.py
+        - seascaffold/evaluation/masks.py
+        - seascaffold/evaluation/mods.py
+        - seascaffold/evaluation/obstacles.py
+        - seascaffold/evaluation/predictions.py
+        - seascaffold/evaluation/protocol.py
+        - seascaffold/evaluation/summary.py
+        - seascaffold/evaluation/water_edge.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py
 
   # The detector
 
@@ -158,6 +401,26 @@ stages:
       deps:
         - data/inventory/boxes.json
         - data/frames.json
+        - stages/boxes.py
+        - stages/common.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/annotation_reader.py
+        - seascaffold/datasets/box_reader.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/checked.py
+        - seascaffold/datasets/coco.py
+        - seascaffold/datasets/coco_reader.py
+        - seascaffold/datasets/documents.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/labels.py
+        - seascaffold/datasets/layouts/names.py
+        - seascaffold/datasets/layouts/pictures.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/settings/base.py
+        - seascaffold/strict_yaml.py
 
   stand_in:
     foreach: ${stand_ins}
@@ -170,6 +433,7 @@ stages:
         - data/frames.json
         - data/horizon.json
         - models/pretrained
+        - stages/stand_in.py
 
   blend:
     foreach: ${detection}
@@ -180,6 +444,17 @@ stages:
       deps:
         - data/${item}.json
         - data/frames.json
+        - stages/blend.py
+        - stages/common.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/blends.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
 
   crops:
     foreach: ${detection}
@@ -191,6 +466,22 @@ stages:
         - data/blend.json
         - data/frames.json
         - data/horizon.json
+        - stages/common.py
+        - stages/crops.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/crops.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
 
   detector:
     foreach: ${detectors}
@@ -205,6 +496,7 @@ stages:
         - data/blend.json
         - data/frames.json
         - models/pretrained
+        - stages/detector.py
 
   evaluate_detector:
     foreach: ${detection}
@@ -219,6 +511,28 @@ stages:
         - models/detectors
         - data/boxes.json
         - data/frames.json
+        - stages/common.py
+        - stages/evaluate_detector.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/detector.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/evaluation/average_precision.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/retinanet.py
+        - seascaffold/networks/saved.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/device.py
 
   suspects:
     foreach: ${detection}
@@ -234,6 +548,7 @@ stages:
         - data/blend.json
         - data/${item}.json
         - data/frames.json
+        - stages/suspects.py
 
   propose:
     foreach: ${detection}
@@ -245,3 +560,29 @@ stages:
         - models/detectors
         - data/boxes.json
         - data/frames.json
+        - stages/common.py
+        - stages/propose.py
+        - seascaffold/datasets/box_writer.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/coco.py
+        - seascaffold/datasets/documents.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/layouts/pictures.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/detector.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/retinanet.py
+        - seascaffold/networks/saved.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
+        - seascaffold/strict_yaml.py
+        - seascaffold/training/device.py

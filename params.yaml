@@ -53,6 +53,7 @@ augmentation:
   rotation: 5  # most degrees either way
   zoom: 1.3  # most magnification or reduction
   colour: 0.2  # strength of the changes to brightness, contrast, saturation and tint
+  haze: 0.25  # share of the crops in which what is far fades; paper 0
   horizon_dropout: 0.1  # share of the crops shown without a horizon, so that the model works without one
 
 losses:
@@ -69,6 +70,7 @@ warmup:  # eq. 3
   optimizer:
     name: adamw  # adamw or rmsprop; paper rmsprop
     learning_rate: 0.003  # paper 1.0e-6
+    encoder_pace: 1  # the encoder's share of that rate
     momentum: 0.9  # AdamW's first beta; paper 0.9
     weight_decay: 0.01
     schedule: cosine  # cosine (after a short rise), polynomial or step; paper polynomial
@@ -99,6 +101,7 @@ retrain:  # eq. 8
   optimizer:  # as under warmup
     name: adamw
     learning_rate: 0.003
+    encoder_pace: 1
     momentum: 0.9
     weight_decay: 0.01
     schedule: cosine
@@ -169,6 +172,7 @@ detector:
   optimizer:  # as under warmup
     name: adamw  # paper adamw
     learning_rate: 0.003
+    encoder_pace: 1
     momentum: 0.9
     weight_decay: 0.01
     schedule: cosine  # paper step

@@ -2,4 +2,4 @@
 network:
   encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}
 warmup: {epochs: 4}
-retrain: {epochs: 16}
+retrain: {epochs: 24}

@@ -7,6 +7,7 @@ from seascaffold.datasets.annotation import Annotation
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.datasets.frames import Frame
 from seascaffold.geometry.horizon import Horizon
+from seascaffold.scaffolding.augmentation import add_haze
 from seascaffold.scaffolding.labels import Labels
 from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
@@ -23,7 +24,7 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
     classes[((x - 80) / 12) ** 2 + ((y - 90) / 7) ** 2 < 1] = OBSTACLE
     certainty = np.eye(3, dtype=np.float32)[:, classes]
     image = np.ascontiguousarray(255 * certainty.transpose(1, 2, 0), np.uint8)
-    strong = {"crop_width": 128, "crop_height": 96, "rotation": 20, "box_focus": 1, "colour": 0}
+    strong = {"crop_width": 128, "crop_height": 96, "rotation": 20, "box_focus": 1, "colour": 0, "haze": 0}
     samples = Samples(
         {"a": Frame(image, hull=y > 124)},
         {"a": Labels(certainty * (y <= 124), certainty > 0)},
@@ -50,9 +51,20 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
 def test_edges_and_small_boxes_weigh_more():
     boxes = np.array([(0, 0, 4, 4), (10, 0, 26, 16), (0, 0, 64, 64), (-20, -20, -10, -10)], float)
     phase = PARAMS.retrain.model_copy(update={"small_box_weight": 3, "edge_weight": 5})
-    weights = pixel_weights([np.array([(0, 72), (60, 72)])], boxes, (80, 80), phase)
+    open_horizon = np.zeros((80, 80), bool)
+    open_horizon[70, 70:] = True
+    weights = pixel_weights([np.array([(0, 72), (60, 72)])], open_horizon, boxes, phase)
+    assert (weights[70, 75], weights[69, 75]) == (5, 1)
     assert (weights[65, 30], weights[70, 30], weights[76, 30]) == (1, 5, 1)
     assert (weights[1, 1], weights[5, 15], weights[40, 40], weights[75, 75]) == (3, 2, 1, 1)
+
+
+def test_haze_fades_the_distance_and_spares_the_near_water():
+    image = np.random.default_rng(0).integers(0, 256, (192, 192, 3), np.uint8)
+    hazy = add_haze(image, np.full(192, 40, np.float32), np.random.default_rng(0))
+    assert hazy[:40].std() < image[:40].std() / 2
+    assert hazy[:40].mean() == pytest.approx(image[:40].mean(), abs=2)
+    assert abs(hazy[180:].astype(int) - image[180:]).max() <= 1
 
 
 def test_colour_jitter_scales_with_its_strength():

@@ -4,7 +4,7 @@ import math
 import pytest
 import torch
 
-from seascaffold.scaffolding.losses import focal_loss, pairwise_loss, projection_loss, separation_loss
+from seascaffold.scaffolding.losses import false_alarm_loss, focal_loss, pairwise_loss, projection_loss, separation_loss
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +68,13 @@ def test_projection_loss_and_gradient_equal_the_literal_form():
 
 def test_projection_loss_is_zero_without_boxes():
     assert projection_loss(torch.rand(1, 4, 4), torch.zeros(0, 5, dtype=torch.long)) == 0
+
+
+def test_false_alarm_loss_counts_each_patch_once():
+    obstacle, clear = torch.zeros(2, 32, 64), torch.ones(2, 32, 64, dtype=torch.bool)
+    obstacle[0, 3, 3], obstacle[0, 9, 9], obstacle[0, 3, 40], obstacle[1, 3, 3] = 1, 0.9, 0.5, 1
+    clear[1, 3, 3] = False
+    assert false_alarm_loss(obstacle, clear).item() == pytest.approx((1 + 0.25) / 2)
 
 
 def test_separation_loss_by_hand_with_soft_labels():

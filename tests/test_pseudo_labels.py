@@ -89,6 +89,25 @@ def test_a_frame_without_any_prototype_gives_no_labels():
     assert (class_probability(similarity, 20) == 0).all()
 
 
+def test_a_tiny_box_is_filled_and_a_larger_one_is_outlined():
+    allowed = np.zeros((3, 8, 8), bool)
+    allowed[WATER], allowed[OBSTACLE, :2, :2], allowed[OBSTACLE, 4:, 4:] = True, True, True
+    everywhere_alike = [np.ones((1, 2, 2), np.float32)], np.ones((3, 8, 8), np.float32)
+    boxes, settings = np.array([(0, 0, 2, 2), (4, 4, 8, 8)]), PAPER.model_copy(update={"fill_side": 3})
+    certainty = pseudo_labels(*everywhere_alike, partial_from(allowed), boxes, settings).certainty
+    assert certainty[:, 1, 1] == pytest.approx([0.5, 0, 0])
+    assert certainty[:, 5, 5] == pytest.approx([0.25, 0.25, 0])
+
+
+def test_prediction_power_sharpens_the_prediction():
+    random = np.random.default_rng(0)
+    features, prediction = random.random((4, 4, 4), np.float32), random.random((3, 8, 8), np.float32)
+    partial, settings = partial_from(np.ones((3, 8, 8), bool)), PAPER.model_copy(update={"prediction_power": 2})
+    sharpened = pseudo_labels([features], prediction, partial, NO_BOXES, settings)
+    expected = pseudo_labels([features], prediction**2 / (prediction**2).sum(0), partial, NO_BOXES, PAPER)
+    np.testing.assert_allclose(sharpened.certainty, expected.certainty, atol=1e-5)
+
+
 def test_levels_are_averaged():
     random = np.random.default_rng(0)
     fine, coarse, mass = (random.random(shape, np.float32) for shape in [(4, 4, 4), (6, 2, 2), (3, 8, 8)])

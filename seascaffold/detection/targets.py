@@ -6,6 +6,9 @@ from seascaffold.datasets.boxes import IGNORED
 from seascaffold.geometry.boxes import box_areas, box_ious, box_overlaps
 
 BACKGROUND = -2
+UNCLEAR = -3
+"""The class of a box that a crop shows badly. The anchors that fit it are ignored, and unlike in a crowd, the
+smaller ones inside it stay background: a boat's cabin is no boat."""
 POSITIVE_IOU, NEGATIVE_IOU = 0.5, 0.4
 NEAREST_ANCHORS = 4
 LEAST_VISIBLE_SHARE = 0.6
@@ -15,12 +18,12 @@ LEAST_SHRUNK_SIDE = 4
 def crop_boxes(
     boxes: np.ndarray, classes: np.ndarray, window: np.ndarray, size: tuple[int, int], shrunk: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The boxes in view, in the crop's pixels. A sliver is ignored, and so is a speck in a `shrunk` crop."""
+    """The boxes in view, in the crop's pixels. A sliver is UNCLEAR, and so is a speck in a `shrunk` crop."""
     whole = (boxes - np.tile(window[:2], 2)) * np.tile(size / (window[2:] - window[:2]), 2)
     visible = whole.clip(0, np.tile(size, 2))
     areas = box_areas(visible)
     clear = (areas >= LEAST_VISIBLE_SHARE * box_areas(whole)) & (areas >= shrunk * LEAST_SHRUNK_SIDE**2)
-    return visible[areas > 0], np.where(clear, classes, IGNORED)[areas > 0]
+    return visible[areas > 0], np.where(clear | (classes == IGNORED), classes, UNCLEAR)[areas > 0]
 
 
 def match_anchors(boxes: np.ndarray, classes: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,10 +41,10 @@ def match_anchors(boxes: np.ndarray, classes: np.ndarray, anchors: np.ndarray) -
     nearest = np.partition(distance, NEAREST_ANCHORS - 1, axis=1)[:, [NEAREST_ANCHORS - 1]]
     claims = (iou >= POSITIVE_IOU) | (distance <= nearest)
 
-    within_ignored = box_overlaps(boxes[classes == IGNORED], corners) > box_areas(corners) / 2
-    targets[(iou >= NEGATIVE_IOU).any(axis=0) | within_ignored.any(axis=0)] = IGNORED
+    in_crowd = box_overlaps(boxes[classes == IGNORED], corners) > box_areas(corners) / 2
+    targets[(iou >= NEGATIVE_IOU).any(axis=0) | in_crowd.any(axis=0)] = IGNORED
     owner, claimed = np.where(claims, distance, np.inf).argmin(axis=0), claims.any(axis=0)
-    targets[claimed] = classes[owner[claimed]]
+    targets[claimed] = classes[owner[claimed]].clip(min=IGNORED)
     return targets, boxes[owner]
 
 

@@ -1,4 +1,4 @@
-"""Geometric augmentation: one random view that moves the image, labels, horizon and boxes together."""
+"""Augmentation: one random view that moves the image, labels, horizon and boxes together, and haze."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,11 @@ import numpy as np
 
 from seascaffold.geometry.camera import Size
 from seascaffold.settings.segmenter import Augmentation
+
+HAZE_CELL = 96
+HAZE_REACH = 24
+"""Pixels below the horizon over which haze thins out, as the water comes nearer."""
+LEAST_CLARITY = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +60,13 @@ def random_view(frame: Size, boxes: np.ndarray, settings: Augmentation, random: 
         centre = np.array([random.uniform(0, frame[0]), random.triangular(0, frame[1], frame[1])])
     centre = np.clip(centre, reach, frame - reach)
     return View(size, linear, np.divide(size, 2) - linear @ centre)
+
+
+def add_haze(image: np.ndarray, horizon: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Fade what is far into the colours around it. `horizon` (width,) is its y in each column."""
+    height, width = image.shape[:2]
+    cells = max(width // HAZE_CELL, 1), max(height // HAZE_CELL, 1)
+    veil = cv2.resize(cv2.resize(image, cells, interpolation=cv2.INTER_AREA), (width, height))
+    below = (np.arange(height, dtype=np.float32)[:, None] - horizon).clip(min=0)
+    thickness = np.float32(1 - LEAST_CLARITY ** random.random()) * np.exp(-below / HAZE_REACH)
+    return cv2.blendLinear(veil, image, thickness, 1 - thickness)

@@ -14,7 +14,7 @@ from seascaffold.datasets.images import size_of
 from seascaffold.geometry.boxes import box_areas
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.segmenter import horizon_input
-from seascaffold.scaffolding.augmentation import random_view
+from seascaffold.scaffolding.augmentation import add_haze, random_view
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.settings.segmenter import Augmentation, Losses, Phase
@@ -22,6 +22,7 @@ from seascaffold.training.batches import Batch
 from seascaffold.training.colour import jitter_colour
 
 SMALL_BOX_SIDE = 32
+HORIZON_STRIP = 4
 LEEWAY = np.ones((9, 9), np.uint8)
 """An obstacle that spills this far over its box or edge is no false alarm."""
 LEAST_VISIBLE_SHARE = 0.7
@@ -53,10 +54,17 @@ class Samples:
         view = random_view(size, annotation.boxes, self.augmentation, random)
         image = view.pixels(frame.image, cv2.BORDER_REPLICATE)
         valid = view.pixels((~frame.hull).view(np.uint8)).view(bool)
-        horizon = self.horizons.get(name) if random.random() >= self.augmentation.horizon_dropout else None
+        horizon = self.horizons.get(name)
+        horizon_rows = view.horizon(horizon.rows(size) if horizon else np.full(1, np.nan))
+        if horizon and random.random() < self.augmentation.haze:
+            image = add_haze(image, horizon_rows, random)
+        if random.random() < self.augmentation.horizon_dropout:
+            horizon = None
 
         boxes = view.boxes(annotation.boxes)
         edges = [view.points(edge) for edge in annotation.water_edges]
+        clear = valid & ~cv2.dilate(view.pixels(labels.allowed[OBSTACLE].view(np.uint8)), LEEWAY).view(bool)
+        open_horizon = clear & (abs(np.arange(view.size[1])[:, None] - horizon_rows) < HORIZON_STRIP)
         visible = boxes.clip(0, np.tile(view.size, 2))
         coarse = (view.size[0] // self.losses.pairwise_stride, view.size[1] // self.losses.pairwise_stride)
         colours = cv2.resize(image, coarse, interpolation=cv2.INTER_AREA) / np.float32(255)
@@ -64,8 +72,8 @@ class Samples:
             "image": jitter_colour(image, self.augmentation.colour, random),
             "horizon": view.horizon(horizon_input(horizon, size)),
             "certainty": np.stack([view.pixels(plane) for plane in labels.certainty]),
-            "clear": valid & ~cv2.dilate(view.pixels(labels.allowed[OBSTACLE].view(np.uint8)), LEEWAY).view(bool),
-            "weight": pixel_weights(edges, boxes, valid.shape, self.phase),
+            "clear": clear,
+            "weight": pixel_weights(edges, open_horizon, boxes, self.phase),
             "valid": valid,
             "boxes": pixel_boxes(visible[box_areas(visible) >= LEAST_VISIBLE_SHARE * box_areas(boxes)]),
             "lab": cv2.cvtColor(colours, cv2.COLOR_RGB2Lab).transpose(2, 0, 1),
@@ -73,9 +81,12 @@ class Samples:
         }
 
 
-def pixel_weights(edges: list[np.ndarray], boxes: np.ndarray, shape: tuple[int, ...], phase: Phase) -> np.ndarray:
-    """1, and more where a few pixels matter: on a water edge, and in a box under SMALL_BOX_SIDE."""
-    weights = np.ones(shape, np.float32)
+def pixel_weights(edges: list[np.ndarray], open_horizon: np.ndarray, boxes: np.ndarray, phase: Phase) -> np.ndarray:
+    """1, and more where a few pixels matter: on a water edge, and in a box under SMALL_BOX_SIDE.
+
+    The `open_horizon` (height, width) weighs as much as an edge, or a shore would be the safe guess in any haze.
+    """
+    weights = np.where(open_horizon, np.float32(phase.edge_weight), np.float32(1))
     # The strip lies mostly above the edge, where a hazy shore is only a few pixels high.
     strips = [np.round(edge - [0, 2]).astype(np.int32) for edge in edges]
     cv2.polylines(weights, strips, isClosed=False, color=phase.edge_weight, thickness=5)

@@ -29,6 +29,7 @@ class Augmentation(Section):
     rotation: Annotated[NonNegative, Field(le=30)]
     zoom: Annotated[Number, Field(ge=1, le=4)]
     colour: Annotated[Fraction, Field(lt=1)]
+    haze: Fraction
     horizon_dropout: Fraction
 
 

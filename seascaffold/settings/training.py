@@ -15,6 +15,7 @@ class Compute(Section):
 class Optimizer(Section):
     name: Literal["adamw", "rmsprop"]
     learning_rate: Positive
+    encoder_pace: Fraction
     momentum: Annotated[Fraction, Field(lt=1)]
     weight_decay: NonNegative
     schedule: Literal["cosine", "polynomial", "step"]

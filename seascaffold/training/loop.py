@@ -24,7 +24,7 @@ def fit(
 ) -> History:
     """Minimise the sum of the named losses of `objective(batch)`, going on from `checkpoint` if it exists."""
     device.hold_for_training(objective)
-    optimizer = build_optimizer(objective.parameters(), settings)
+    optimizer = build_optimizer(objective, settings)
     start, history = 0, [dict[str, float]() for _ in range(0, steps, batches.steps_per_epoch)]
     if checkpoint.exists():
         state = load_checkpoint(checkpoint)
@@ -48,7 +48,8 @@ def fit(
         if total.requires_grad:  # an objective may find nothing to learn from a batch
             optimizer.zero_grad()
             total.backward()
-            optimizer.param_groups[0]["lr"] = learning_rate(settings, step, steps, epoch)
+            for group in optimizer.param_groups:
+                group["lr"] = group["pace"] * learning_rate(settings, step, steps, epoch)
             optimizer.step()
 
         for name, value in values.items():

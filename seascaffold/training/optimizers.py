@@ -1,7 +1,6 @@
 """Optimisers and learning rate schedules."""
 
 import math
-from collections.abc import Iterable
 
 import torch
 
@@ -10,7 +9,12 @@ from seascaffold.settings.training import Optimizer
 RISING_SHARE = 0.05
 
 
-def build_optimizer(parameters: Iterable[torch.nn.Parameter], settings: Optimizer) -> torch.optim.Optimizer:
+def build_optimizer(objective: torch.nn.Module, settings: Optimizer) -> torch.optim.Optimizer:
+    """Each group of parameters has a `pace`, its share of the learning rate."""
+    groups: dict[float, list[torch.nn.Parameter]] = {}
+    for name, parameter in objective.named_parameters():
+        groups.setdefault(settings.encoder_pace if ".encoder." in name else 1, []).append(parameter)
+    parameters = [{"params": group, "pace": pace} for pace, group in groups.items()]
     rate, momentum, decay = settings.learning_rate, settings.momentum, settings.weight_decay
     if settings.name == "rmsprop":
         return torch.optim.RMSprop(parameters, rate, momentum=momentum, weight_decay=decay)
