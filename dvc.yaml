@@ -433,7 +433,40 @@ stages:
         - data/frames.json
         - data/horizon.json
         - models/pretrained
+        - stages/common.py
+        - stages/detector_training.py
         - stages/stand_in.py
+        - stages/training.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/crops.py
+        - seascaffold/detection/detector.py
+        - seascaffold/detection/evidence.py
+        - seascaffold/detection/losses.py
+        - seascaffold/detection/objectives.py
+        - seascaffold/detection/reweighting.py
+        - seascaffold/detection/samples.py
+        - seascaffold/detection/slots.py
+        - seascaffold/detection/targets.py
+        - seascaffold/detection/trust.py
+        - seascaffold/detection/variants.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/retinanet.py
+        - seascaffold/networks/saved.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
+        - seascaffold/training
 
   blend:
     foreach: ${detection}
@@ -496,7 +529,39 @@ stages:
         - data/blend.json
         - data/frames.json
         - models/pretrained
+        - stages/common.py
         - stages/detector.py
+        - stages/detector_training.py
+        - stages/training.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/crops.py
+        - seascaffold/detection/detector.py
+        - seascaffold/detection/evidence.py
+        - seascaffold/detection/losses.py
+        - seascaffold/detection/objectives.py
+        - seascaffold/detection/reweighting.py
+        - seascaffold/detection/samples.py
+        - seascaffold/detection/slots.py
+        - seascaffold/detection/targets.py
+        - seascaffold/detection/trust.py
+        - seascaffold/detection/variants.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/retinanet.py
+        - seascaffold/networks/saved.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
+        - seascaffold/training
 
   evaluate_detector:
     foreach: ${detection}
@@ -537,7 +602,7 @@ stages:
   suspects:
     foreach: ${detection}
     do:
-      cmd: python -m stages.suspects ${item}
+      cmd: python -m stages.suspects
       params: [compute, detectors]
       outs: [data/suspects]
       metrics:
@@ -546,9 +611,35 @@ stages:
         - models/detectors
         - data/evidence
         - data/blend.json
-        - data/${item}.json
+        - data/boxes.json
         - data/frames.json
+        - stages/common.py
         - stages/suspects.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/detection/detector.py
+        - seascaffold/detection/evidence.py
+        - seascaffold/detection/slots.py
+        - seascaffold/detection/suspects.py
+        - seascaffold/detection/trust.py
+        - seascaffold/detection/windows.py
+        - seascaffold/errors.py
+        - seascaffold/evaluation/ranking.py
+        - seascaffold/geometry/boxes.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+        - seascaffold/networks/encoder.py
+        - seascaffold/networks/retinanet.py
+        - seascaffold/networks/saved.py
+        - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/detector.py
+        - seascaffold/settings/training.py
+        - seascaffold/training/batches.py
+        - seascaffold/training/device.py
 
   propose:
     foreach: ${detection}

@@ -181,12 +181,13 @@ detector:
     decay_factor: 0.1  # paper 0.1
   focal_alpha: 0.25
   focal_gamma: 2
+  box_weight: 1  # of the box loss, beside the class loss
   zoom: 1.3  # most magnification or reduction of a crop
   colour: 0.3  # as under augmentation
 
 reweighting:
-  batch_size: 16
-  memory: 0.9
+  rule: trust  # trust, or gradient for eqs. 2 to 4; paper gradient
+  batch_size: 32  # crops from the reweight set in each step of the gradient rule
 
 propose:
   threshold: 0.3  # least score of a proposed box

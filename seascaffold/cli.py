@@ -76,6 +76,28 @@ def evaluate(
         json_out.write_text(json.dumps(scores, indent=2) + "\n")
 
 
+@app.command()
+def pick(
+    count: Annotated[int, Argument(min=1, help="A tenth of the labelled frames is plenty.")] = 30,
+) -> None:
+    """List varied frames whose boxes are worth checking, for the reweight set."""
+    from seascaffold.workspace.pick import pick_frames
+
+    print(*pick_frames(Path(), count), sep="\n")
+
+
+@app.command()
+def blends(
+    seeds: Annotated[int, Option(min=1)] = 3,
+    steps: Annotated[int, Option(min=1, help="Of every training.")] = 2000,
+    jobs: Annotated[int, Option(min=1, help="Experiments to run at once.")] = 1,
+) -> None:
+    """Compare plain and reweighted training on labels of mixed trust, and print the table."""
+    from seascaffold.workspace.blends import run_blends
+
+    print(run_blends(Path(), seeds, steps, jobs))
+
+
 def main() -> None:
     with exit_on_input_error():
         try:

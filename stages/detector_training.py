@@ -1,6 +1,7 @@
 """What the stages that train a detector share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -9,15 +10,40 @@ from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.datasets.index import read_index
 from seascaffold.detection.crops import Crops
 from seascaffold.detection.detector import Description, Detector
+from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses
 from seascaffold.detection.samples import CropSamples
+from seascaffold.detection.variants import assemble
+from seascaffold.settings.detector import Reweighting
 from seascaffold.settings.params import Params
+from seascaffold.training.batches import Batches
+from seascaffold.training.device import choose_device
+from seascaffold.training.loop import History, fit
+from stages.training import resumable
 
 
-def prepare(
-    params: Params, classes: list[str], labels: Mapping[str, FrameBoxes], crops: Crops, seed: int
-) -> tuple[Detector, CropLosses, CropSamples]:
+@contextmanager
+def trained_detector(
+    params: Params,
+    classes: list[str],
+    labels: Mapping[str, FrameBoxes],
+    crops: Crops,
+    seed: int,
+    reweighting: Reweighting | None,
+    inputs: list[Path],
+) -> Iterator[tuple[Detector, Evidence, History]]:
+    """The checkpoint lasts until the caller has written its outputs."""
     torch.manual_seed(seed)
+    settings, device = params.detector, choose_device(params.compute)
     model = Detector(Description(classes=classes, network=params.retinanet, tiling=crops.tiling))
-    samples = CropSamples(crops, labels, read_index(Path("data/frames.json")), model.anchors.numpy(), params.detector)
-    return model, CropLosses(model, model.anchors, params.detector), samples
+    samples = CropSamples(
+        crops, labels, read_index(Path("data/frames.json")), model.anchors.numpy(), settings
+    )
+    objective, load = assemble(CropLosses(model, model.anchors, settings), samples, reweighting)
+    batches = Batches(samples.items, load, settings.batch_size, seed)
+    steps = settings.steps or settings.epochs * batches.steps_per_epoch
+    with resumable(
+        model, inputs, [seed, model.description, crops, settings, reweighting, device]
+    ) as checkpoint:
+        history = fit(objective, batches, steps, settings.optimizer, device, checkpoint)
+        yield model.eval(), objective.evidence, history

@@ -40,6 +40,13 @@ def train(params: Params, objective: Objective, labels: Path, name: str) -> None
     batches = Batches(samples.labels.names, samples.load, settings.batch_size, params.seed)
     described = [params.seed, params.network, params.augmentation, params.losses, settings, device]
     with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
-        history = fit(objective, batches, settings.epochs * batches.steps_per_epoch, settings.optimizer, device, checkpoint)
+        history = fit(
+            objective,
+            batches,
+            settings.epochs * batches.steps_per_epoch,
+            settings.optimizer,
+            device,
+            checkpoint,
+        )
         objective.model.save(Path("models") / name)
         write_losses(name, history)

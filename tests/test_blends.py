@@ -12,7 +12,9 @@ from seascaffold.settings.detector import Blend
 
 BOX = [40.0, 50, 60, 60]
 TRUSTED = {f"t{number}": FrameBoxes(np.array([BOX]), np.array([0])) for number in range(100)}
-UNTRUSTED = {f"u{number}": FrameBoxes(np.array([BOX]), np.array([0]), scores=np.ones(1)) for number in range(30)}
+UNTRUSTED = {
+    f"u{number}": FrameBoxes(np.array([BOX]), np.array([0]), scores=np.ones(1)) for number in range(30)
+}
 LABELS = TRUSTED | UNTRUSTED | {"held out": TRUSTED["t0"]}
 INDEX = {name: FrameInfo("val" if name == "held out" else "train", (200, 100), Path(), "") for name in LABELS}
 
@@ -44,18 +46,26 @@ def test_damage_is_a_quarter_each_and_spares_the_checked_frames():
         if len(frame.boxes) != 1:
             return {0: "dropped", 4: "invented"}[len(frame.boxes)]
         shift = tuple(abs(frame.boxes[0] - BOX))
-        return "swapped" if frame.classes[0] else {(20, 0, 20, 0): "shifted", (0, 10, 0, 10): "shifted"}.get(shift)
+        return (
+            "swapped"
+            if frame.classes[0]
+            else {(20, 0, 20, 0): "shifted", (0, 10, 0, 10): "shifted"}.get(shift)
+        )
 
     frames = blended(untrusted_share=0, checked_share=0.1, damaged_share=0.4).values()
     kinds = [kind(frame) for frame in frames if not frame.checked]
     assert [kinds.count(name) for name in ("dropped", "shifted", "invented", "swapped")] == [9] * 4
-    assert [frame.boxes.tolist() + frame.classes.tolist() for frame in frames if frame.checked] == [[BOX, 0]] * 10
+    assert [frame.boxes.tolist() + frame.classes.tolist() for frame in frames if frame.checked] == [
+        [BOX, 0]
+    ] * 10
 
 
 def test_the_table_gives_means_spreads_and_the_share_won_back():
     def run(name, plain, reweighted):
         scores = {"plain": {"ap50": plain, "ap": 0}, "reweighted": {"ap50": reweighted, "ap": 0}}
-        return Run(name, {key: each | {"classes": {"boat": each}} for key, each in scores.items()}, {"auroc": 0.9})
+        return Run(
+            name, {key: each | {"classes": {"boat": each}} for key, each in scores.items()}, {"auroc": 0.9}
+        )
 
     table = blend_table([run("i", 0.4, 0.4), run("i", 0.6, 0.4), run("harder", 0.3, 0.45)])
     assert "| AP50 | boat | plain | 0.500 ± 0.141 | 0.300 |" in table

@@ -79,16 +79,19 @@ def test_a_data_set_without_boxes_is_refused():
 
 def test_boxes_move_into_the_crop_and_slivers_are_unclear():
     frame = labelled((110, 110, 120, 130, 1), (190, 100, 240, 150, 0), (0, 0, 50, 50, 0))
-    boxes, classes = crop_boxes(frame.boxes, frame.classes, np.array([100, 100, 200, 200]), (200, 200), False)
+    shown, boxes, classes = crop_boxes(
+        frame.boxes, frame.classes, np.array([100, 100, 200, 200]), (200, 200), False
+    )
+    assert shown.tolist() == [0, 1]
     assert boxes.tolist() == [[20, 20, 40, 60], [180, 0, 200, 100]]
     assert classes.tolist() == [1, UNCLEAR]
 
 
 def test_a_box_of_two_pixels_gets_anchors():
-    targets, boxes = match_anchors(np.array([[21.0, 21, 23, 23]]), np.array([1]), ANCHORS)
+    targets, owners = match_anchors(np.array([[21.0, 21, 23, 23]]), np.array([1]), ANCHORS)
     assert (targets == 1).sum() >= 4
     assert abs(ANCHORS[targets == 1, :2] - 22).max() <= 4
-    assert (boxes[targets == 1] == [21, 21, 23, 23]).all()
+    assert (owners == np.where(targets == 1, 0, -1)).all()
 
 
 @pytest.mark.parametrize(("kind", "inside"), [(UNCLEAR, BACKGROUND), (IGNORED, IGNORED)])

@@ -36,7 +36,9 @@ def test_a_tenth_of_the_width_has_a_hundredth_of_the_parameters():
     assert count(narrow) / count(full) == pytest.approx(0.01, rel=0.1)
 
 
-@pytest.mark.parametrize("changes", [{}, {"width": 1, "encoder": {"name": "mobilenetv4_conv_small", "pretrained": False}}])
+@pytest.mark.parametrize(
+    "changes", [{}, {"width": 1, "encoder": {"name": "mobilenetv4_conv_small", "pretrained": False}}]
+)
 def test_a_saved_detector_finds_the_same(tmp_path, changes):
     model, image = build(**changes), np.random.default_rng(0).integers(0, 256, (90, 150, 3), np.uint8)
     model.save(tmp_path)
@@ -60,7 +62,9 @@ class WhiteFinder(Detector):
             if len(white):
                 low, high = white.amin(0), white.amax(0) + 1
                 centre, extent = self.anchors[0].split(2)
-                offsets[tile, 0] = torch.cat([((low + high) / 2 - centre) / extent, ((high - low) / extent).log()])
+                offsets[tile, 0] = torch.cat(
+                    [((low + high) / 2 - centre) / extent, ((high - low) / extent).log()]
+                )
                 logits[tile, 0, 1] = 3
         return Detections(logits, offsets)
 
@@ -75,7 +79,10 @@ def test_tiles_merge_into_one_box_in_the_frames_pixels(box):
 
 
 def test_frames_worth_checking_come_from_each_kind_that_is_not_yet_checked():
-    boat, nothing = FrameBoxes(np.array([[0, 0, 9, 9]]), np.array([0])), FrameBoxes(np.empty((0, 4)), np.empty(0, int))
+    boat, nothing = (
+        FrameBoxes(np.array([[0, 0, 9, 9]]), np.array([0])),
+        FrameBoxes(np.empty((0, 4)), np.empty(0, int)),
+    )
     kinds = {"day": (200, nothing), "night": (20, nothing), "busy": (200, boat)}
     described = {
         f"{kind} {number}": describe(np.full((48, 64, 3), grey + number, np.uint8), labels, 2)

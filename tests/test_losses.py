@@ -4,7 +4,13 @@ import math
 import pytest
 import torch
 
-from seascaffold.scaffolding.losses import false_alarm_loss, focal_loss, pairwise_loss, projection_loss, separation_loss
+from seascaffold.scaffolding.losses import (
+    false_alarm_loss,
+    focal_loss,
+    pairwise_loss,
+    projection_loss,
+    separation_loss,
+)
 
 
 @pytest.fixture(autouse=True)

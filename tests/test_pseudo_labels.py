@@ -102,7 +102,10 @@ def test_a_tiny_box_is_filled_and_a_larger_one_is_outlined():
 def test_prediction_power_sharpens_the_prediction():
     random = np.random.default_rng(0)
     features, prediction = random.random((4, 4, 4), np.float32), random.random((3, 8, 8), np.float32)
-    partial, settings = partial_from(np.ones((3, 8, 8), bool)), PAPER.model_copy(update={"prediction_power": 2})
+    partial, settings = (
+        partial_from(np.ones((3, 8, 8), bool)),
+        PAPER.model_copy(update={"prediction_power": 2}),
+    )
     sharpened = pseudo_labels([features], prediction, partial, NO_BOXES, settings)
     expected = pseudo_labels([features], prediction**2 / (prediction**2).sum(0), partial, NO_BOXES, PAPER)
     np.testing.assert_allclose(sharpened.certainty, expected.certainty, atol=1e-5)

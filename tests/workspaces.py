@@ -14,6 +14,7 @@ TINY = {
     "frames": {"width": 128, "height": 96},
     "warmup": {"epochs": 2, "batch_size": 4},
     "retrain": {"epochs": 2, "batch_size": 4},
+    "detector": {"epochs": 2, "batch_size": 4},
 }
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

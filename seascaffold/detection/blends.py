@@ -60,10 +60,19 @@ class _Damage:
     """Four ways in which a frame's labels go wrong."""
 
     def __init__(
-        self, labels: Mapping[str, FrameBoxes], index: Mapping[str, FrameInfo], classes: int, random: np.random.Generator
+        self,
+        labels: Mapping[str, FrameBoxes],
+        index: Mapping[str, FrameInfo],
+        classes: int,
+        random: np.random.Generator,
     ) -> None:
         self.classes, self.random = classes, random
-        self.kinds: list[Callable[[FrameBoxes, Size], FrameBoxes]] = [self.drop, self.shift, self.invent, self.swap]
+        self.kinds: list[Callable[[FrameBoxes, Size], FrameBoxes]] = [
+            self.drop,
+            self.shift,
+            self.invent,
+            self.swap,
+        ]
         self.examples = [
             (box / np.tile(index[name].size, 2), label)
             for name, frame in labels.items()
@@ -79,14 +88,23 @@ class _Damage:
         low, high = frame.boxes[:, :2], frame.boxes[:, 2:]
         directions = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])[self.random.integers(4, size=len(low))]
         onwards, back = (np.clip(sign * directions * (high - low), -low, size - high) for sign in (1, -1))
-        return replace(frame, boxes=frame.boxes + np.tile(np.where(abs(onwards) >= abs(back), onwards, back), 2))
+        return replace(
+            frame, boxes=frame.boxes + np.tile(np.where(abs(onwards) >= abs(back), onwards, back), 2)
+        )
 
     def invent(self, frame: FrameBoxes, size: Size) -> FrameBoxes:
         """Plausible ones: other frames' boxes, at their own height and anywhere across."""
-        boxes, classes = zip(*(self.examples[n] for n in self.random.integers(len(self.examples), size=FALSE_BOXES)), strict=True)
+        boxes, classes = zip(
+            *(self.examples[n] for n in self.random.integers(len(self.examples), size=FALSE_BOXES)),
+            strict=True,
+        )
         false = np.array(boxes)
         false[:, [0, 2]] += self.random.uniform(-false[:, 0], 1 - false[:, 2])[:, None]
-        return FrameBoxes(np.vstack([frame.boxes, false * np.tile(size, 2)]), np.append(frame.classes, classes))
+        return FrameBoxes(
+            np.vstack([frame.boxes, false * np.tile(size, 2)]), np.append(frame.classes, classes)
+        )
 
     def swap(self, frame: FrameBoxes, size: Size) -> FrameBoxes:
-        return replace(frame, classes=np.where(frame.classes == IGNORED, IGNORED, (frame.classes + 1) % self.classes))
+        return replace(
+            frame, classes=np.where(frame.classes == IGNORED, IGNORED, (frame.classes + 1) % self.classes)
+        )

@@ -19,7 +19,7 @@ from seascaffold.geometry.camera import Size
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.settings import detector as settings
 
-RANDOM_SQUARES = 3
+RANDOM_SQUARES = 6
 """For each frame. The detector runs on all of a frame, so it must have seen sky and foreground too."""
 
 
@@ -72,7 +72,9 @@ def plan_crops(
 def _tiling(frame: Size, crops: settings.Crops) -> Tiling:
     side = windows.square_side(frame, crops.side)
     zoom = min(crops.size / side, crops.max_zoom)
-    width, height = (32 * max(round(zoom * extent / 32), 2) for extent in (frame if crops.whole_frames else (side, side)))
+    width, height = (
+        32 * max(round(zoom * extent / 32), 2) for extent in (frame if crops.whole_frames else (side, side))
+    )
     return Tiling(crops.side, (width, height), crops.whole_frames)
 
 
@@ -83,6 +85,7 @@ def write_crops(path: Path, crops: Crops) -> None:
 def read_crops(path: Path) -> Crops:
     stored = read_json(path)
     certain, background = (
-        [Crop(frame, tuple(window), box) for frame, window, box in stored[part]] for part in ("certain", "background")
+        [Crop(frame, tuple(window), box) for frame, window, box in stored[part]]
+        for part in ("certain", "background")
     )
     return Crops(TypeAdapter(Tiling).validate_python(stored["tiling"]), certain, background, stored["draws"])

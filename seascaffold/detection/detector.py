@@ -44,7 +44,9 @@ class Detector(RetinaNet):
         return load_model(folder, Description, Detector)
 
     def detect_all(self, images: Mapping[str, Path], threshold: float = LEAST_SCORE) -> dict[str, FrameBoxes]:
-        return {name: self.detect(read_image(images[name]), threshold) for name in progress(images, "Detecting")}
+        return {
+            name: self.detect(read_image(images[name]), threshold) for name in progress(images, "Detecting")
+        }
 
     @torch.inference_mode()
     def detect(self, image: np.ndarray, threshold: float = LEAST_SCORE) -> FrameBoxes:
@@ -63,7 +65,9 @@ class Detector(RetinaNet):
         return _merge(boxes, classes.numpy(), scores, threshold)
 
 
-def _in_frame(boxes: np.ndarray, windows: np.ndarray, size: Size, frame: Size) -> tuple[np.ndarray, np.ndarray]:
+def _in_frame(
+    boxes: np.ndarray, windows: np.ndarray, size: Size, frame: Size
+) -> tuple[np.ndarray, np.ndarray]:
     """Boxes in their tiles' pixels -> in the frame's, and whether the tile cuts each."""
     limits = np.tile(frame, 2)
     at_border = np.hstack([boxes[:, :2], size - boxes[:, 2:]]) < CUT_PIXELS
@@ -74,7 +78,9 @@ def _in_frame(boxes: np.ndarray, windows: np.ndarray, size: Size, frame: Size) -
 
 def _merge(boxes: np.ndarray, classes: np.ndarray, scores: np.ndarray, threshold: float) -> FrameBoxes:
     """Non-maximum suppression, in which the boxes that are suppressed vote on the winner's corners."""
-    boxes, classes, scores = (part[(scores >= threshold) & (box_areas(boxes) > 0)] for part in (boxes, classes, scores))
+    boxes, classes, scores = (
+        part[(scores >= threshold) & (box_areas(boxes) > 0)] for part in (boxes, classes, scores)
+    )
     best = batched_nms(*map(torch.from_numpy, (boxes, scores, classes)), MERGE_IOU)[:MOST_BOXES].numpy()
     votes = (box_ious(boxes[best], boxes) >= VOTE_IOU) * (classes[best, None] == classes) * scores**2
     return FrameBoxes(votes @ boxes / votes.sum(axis=1, keepdims=True), classes[best], scores=scores[best])

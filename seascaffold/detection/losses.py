@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torchvision.ops import generalized_box_iou_loss, sigmoid_focal_loss
 
 from seascaffold.datasets.boxes import IGNORED
-from seascaffold.networks.retinanet import RetinaNet, decode_boxes
+from seascaffold.networks.retinanet import Detections, RetinaNet, decode_boxes
 from seascaffold.settings.detector import DetectorTraining
 from seascaffold.training.batches import Batch
 
@@ -21,7 +21,10 @@ class CropLosses(nn.Module):
         self.register_buffer("anchors", anchors, persistent=False)
 
     def forward(self, batch: Batch) -> Tensor:
-        logits, offsets = self.model(batch["image"])
+        return self.of(self.model(batch["image"]), batch)
+
+    def of(self, detections: Detections, batch: Batch) -> Tensor:
+        logits, offsets = detections
         targets = batch["targets"][..., None]
         wanted = (targets == torch.arange(logits.shape[2], device=logits.device)).to(logits.dtype)
         focal = sigmoid_focal_loss(logits, wanted, self.settings.focal_alpha, self.settings.focal_gamma)
@@ -30,7 +33,8 @@ class CropLosses(nn.Module):
         crop, anchor = torch.nonzero(batch["targets"] >= 0, as_tuple=True)
         boxes = decode_boxes(offsets[crop, anchor], self.anchors[anchor])
         misfit = generalized_box_iou_loss(boxes, batch["boxes"][crop, anchor].to(boxes.dtype))
-        return torch.stack([class_loss, torch.zeros_like(class_loss).index_add(0, crop, misfit)], dim=1)
+        box_loss = torch.zeros_like(class_loss).index_add(0, crop, misfit)
+        return torch.stack([class_loss, self.settings.box_weight * box_loss], dim=1)
 
 
 def normaliser(batch: Batch) -> Tensor:
@@ -44,11 +48,5 @@ def weighted_losses(crop_losses: Tensor, weights: Tensor) -> dict[str, Tensor]:
     return {"class": class_loss, "box": box_loss}
 
 
-class PlainObjective(nn.Module):
-    def __init__(self, losses: CropLosses) -> None:
-        super().__init__()
-        self.losses = losses
-
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
-        crop_losses = self.losses(batch) / normaliser(batch)
-        return weighted_losses(crop_losses, crop_losses.new_ones(len(crop_losses)) / len(crop_losses))
+def mean_loss(crop_losses: Tensor, batch: Batch) -> Tensor:
+    return crop_losses.sum(1).mean() / normaliser(batch)

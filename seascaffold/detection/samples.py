@@ -14,6 +14,7 @@ from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.datasets.images import read_image
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.detection.crops import Crop, Crops
+from seascaffold.detection.slots import Slots
 from seascaffold.detection.targets import crop_boxes, match_anchors
 from seascaffold.detection.windows import cut, square_side, squares
 from seascaffold.geometry.camera import Size
@@ -22,6 +23,8 @@ from seascaffold.training.batches import Batch
 from seascaffold.training.colour import jitter_colour
 
 DECODED_BYTES = 800_000_000
+CHECKED = "checked "
+"""Before the keys of a batch's crops from the reweight set."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,17 @@ class CropSamples:
         return [*self.crops.certain, *[None] * self.crops.draws]
 
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.labels)}
+    def slots(self) -> Slots:
+        return Slots(self.labels)
+
+    @cached_property
+    def _checked(self) -> tuple[list[Crop], list[Crop]]:
+        """The reweight set's crops of boxes, and of background."""
+        certain, background = (
+            [crop for crop in crops if self.labels[crop.frame].checked]
+            for crops in (self.crops.certain, self.crops.background)
+        )
+        return certain, background
 
     @cached_property
     def _read(self) -> Callable[[Path], np.ndarray]:
@@ -48,9 +60,33 @@ class CropSamples:
         return lru_cache(DECODED_BYTES // largest)(read_image)
 
     def load(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
-        background = self.crops.background
-        drawn = [self._crop(item or background[random.integers(len(background))], random) for item in items]
+        drawn = [self._crop(item or _any_of(self.crops.background, random), random) for item in items]
         return {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
+
+    def load_with_checked(
+        self, count: int, items: Sequence[Crop | None], random: np.random.Generator
+    ) -> Batch:
+        """With `count` more crops from the reweight set, mixed as in an epoch."""
+        certain, background = self._checked
+        share = self.crops.draws / (self.crops.draws + len(self.crops.certain))
+        checked = [_any_of(background if random.random() < share else certain, random) for _ in range(count)]
+        return self.load(items, random) | {
+            CHECKED + key: value for key, value in self.load(checked, random).items()
+        }
+
+    def load_by_trust(
+        self, trust: torch.Tensor, items: Sequence[Crop | None], random: np.random.Generator
+    ) -> Batch:
+        """A box gives its place to another as often as it is distrusted: a crop of low weight is wasted time."""
+
+        def trusted(crop: Crop | None) -> Crop | None:
+            while (
+                crop and crop.box is not None and random.random() > trust[self.slots.of(crop.frame, crop.box)]
+            ):
+                crop = _any_of(self.crops.certain, random)
+            return crop
+
+        return self.load([trusted(item) for item in items], random)
 
     def _crop(self, crop: Crop, random: np.random.Generator) -> dict[str, np.ndarray]:
         frame, info, tiling = self.labels[crop.frame], self.index[crop.frame], self.crops.tiling
@@ -60,18 +96,25 @@ class CropSamples:
             box = None if crop.box is None else frame.boxes[crop.box]
             window = jitter_window(window, box, info.size, self.settings.zoom, random)
         image = cut(self._read(info.image), window, tiling.size)
-        boxes, classes = crop_boxes(frame.boxes, frame.classes, window, tiling.size, shrunk)
+        shown, boxes, classes = crop_boxes(frame.boxes, frame.classes, window, tiling.size, shrunk)
         if random.random() < 0.5:
             image = cv2.flip(image, 1)
             boxes[:, [0, 2]] = tiling.size[0] - boxes[:, [2, 0]]
-        targets, target_boxes = match_anchors(boxes, classes, self.anchors)
+        targets, owners = match_anchors(boxes, classes, self.anchors)
         return {
             "image": jitter_colour(image, self.settings.colour, random),
             "targets": targets,
-            "boxes": target_boxes,
-            "frame": np.array(self.numbers[crop.frame]),
-            "box": np.array(-1 if crop.box is None else crop.box),
+            "boxes": np.vstack([boxes, np.zeros(4)], dtype=np.float32)[owners],
+            "slots": self.slots.of(crop.frame, np.append(shown, -1)[owners]),
         }
+
+
+def checked_part(batch: Batch) -> Batch:
+    return {key.removeprefix(CHECKED): batch[key] for key in batch if key.startswith(CHECKED)}
+
+
+def _any_of(crops: Sequence[Crop], random: np.random.Generator) -> Crop:
+    return crops[random.integers(len(crops))]
 
 
 def jitter_window(

@@ -17,24 +17,30 @@ LEAST_SHRUNK_SIDE = 4
 
 def crop_boxes(
     boxes: np.ndarray, classes: np.ndarray, window: np.ndarray, size: tuple[int, int], shrunk: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """The boxes in view, in the crop's pixels. A sliver is UNCLEAR, and so is a speck in a `shrunk` crop."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The indices of the boxes in view, those boxes in the crop's pixels, and their classes.
+
+    A sliver is UNCLEAR, and so is a speck in a `shrunk` crop.
+    """
     whole = (boxes - np.tile(window[:2], 2)) * np.tile(size / (window[2:] - window[:2]), 2)
     visible = whole.clip(0, np.tile(size, 2))
     areas = box_areas(visible)
     clear = (areas >= LEAST_VISIBLE_SHARE * box_areas(whole)) & (areas >= shrunk * LEAST_SHRUNK_SIDE**2)
-    return visible[areas > 0], np.where(clear | (classes == IGNORED), classes, UNCLEAR)[areas > 0]
+    shown = np.flatnonzero(areas > 0)
+    return shown, visible[shown], np.where(clear | (classes == IGNORED), classes, UNCLEAR)[shown]
 
 
-def match_anchors(boxes: np.ndarray, classes: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each anchor's class, BACKGROUND or IGNORED (anchors,), and its box (anchors, 4).
+def match_anchors(
+    boxes: np.ndarray, classes: np.ndarray, anchors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each anchor's class, BACKGROUND or IGNORED, and the index of its box or -1; both (anchors,).
 
     RetinaNet's IoU thresholds alone would leave a box of a few pixels without any anchor, so each box also
     takes the anchors nearest to it in place and shape. `anchors` are centre x, y, width and height.
     """
     targets = np.full(len(anchors), BACKGROUND, np.int16)
     if not len(boxes):
-        return targets, np.zeros((len(anchors), 4), np.float32)
+        return targets, np.full(len(anchors), -1)
     boxes = boxes.astype(np.float32)
     corners = np.hstack([anchors[:, :2] - anchors[:, 2:] / 2, anchors[:, :2] + anchors[:, 2:] / 2])
     iou, distance = box_ious(boxes, corners), _distances(boxes, anchors)
@@ -45,7 +51,7 @@ def match_anchors(boxes: np.ndarray, classes: np.ndarray, anchors: np.ndarray) -
     targets[(iou >= NEGATIVE_IOU).any(axis=0) | in_crowd.any(axis=0)] = IGNORED
     owner, claimed = np.where(claims, distance, np.inf).argmin(axis=0), claims.any(axis=0)
     targets[claimed] = classes[owner[claimed]].clip(min=IGNORED)
-    return targets, boxes[owner]
+    return targets, np.where(targets >= 0, owner, -1)
 
 
 def _distances(boxes: np.ndarray, anchors: np.ndarray) -> np.ndarray:

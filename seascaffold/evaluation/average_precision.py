@@ -27,7 +27,10 @@ def average_precision(
         )
     detections = [found.get(name, _NOTHING) for name in truth]
     evaluation = COCOeval_faster(
-        _as_coco(list(truth.values()), present), _as_coco(detections, present), "bbox", ranges={"any": [0, 1e5**2]}
+        _as_coco(list(truth.values()), present),
+        _as_coco(detections, present),
+        "bbox",
+        ranges={"any": [0, 1e5**2]},
     )
     evaluation.evaluate()
     evaluation.accumulate()

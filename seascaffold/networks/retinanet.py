@@ -14,6 +14,8 @@ from seascaffold.settings import detector as settings
 ASPECTS = (0.5, 1, 2.5)
 """Width over height of the anchors in each cell."""
 PRIOR = 0.01
+LEAST_CHANNELS = 8
+"""With fewer, the gradient of a strided 1x1 convolution crashes torch 2.14 on an AVX2 CPU."""
 
 
 class Detections(NamedTuple):
@@ -27,7 +29,9 @@ class RetinaNet(nn.Module):
     def __init__(self, network: settings.RetinaNet, classes: int) -> None:
         super().__init__()
         self.encoder = Encoder(network.encoder, **_encoder_options(network.width))
-        self.pyramid = FeaturePyramidNetwork(self.encoder.channels, network.channels, norm_layer=nn.BatchNorm2d)
+        self.pyramid = FeaturePyramidNetwork(
+            self.encoder.channels, network.channels, norm_layer=nn.BatchNorm2d
+        )
         self.classify = _head(network, classes, bias=math.log(PRIOR / (1 - PRIOR)))
         self.regress = _head(network, 4, bias=0)
 
@@ -44,7 +48,7 @@ class RetinaNet(nn.Module):
 
 
 def _encoder_options(width: float) -> dict[str, Any]:
-    stem, *channels = (max(2, round(width * full)) for full in (32, 64, 128, 256, 512))
+    stem, *channels = (max(LEAST_CHANNELS, round(width * full)) for full in (32, 64, 128, 256, 512))
     # timm narrows only the stem of three 3x3 convolutions.
     return {} if width == 1 else {"channels": tuple(channels), "stem_type": "deep", "stem_width": stem}
 

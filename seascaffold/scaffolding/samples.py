@@ -81,7 +81,9 @@ class Samples:
         }
 
 
-def pixel_weights(edges: list[np.ndarray], open_horizon: np.ndarray, boxes: np.ndarray, phase: Phase) -> np.ndarray:
+def pixel_weights(
+    edges: list[np.ndarray], open_horizon: np.ndarray, boxes: np.ndarray, phase: Phase
+) -> np.ndarray:
     """1, and more where a few pixels matter: on a water edge, and in a box under SMALL_BOX_SIDE.
 
     The `open_horizon` (height, width) weighs as much as an edge, or a shore would be the safe guess in any haze.

@@ -1,6 +1,6 @@
 """Settings of the detector branch."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -53,13 +53,14 @@ class DetectorTraining(Training):
     steps: Count | None
     focal_alpha: Fraction
     focal_gamma: NonNegative
+    box_weight: Positive
     zoom: Annotated[Number, Field(ge=1, le=4)]
     colour: Annotated[Fraction, Field(lt=1)]
 
 
 class Reweighting(Section):
+    rule: Literal["trust", "gradient"]
     batch_size: Count
-    memory: Annotated[Fraction, Field(lt=1)]
 
 
 class Propose(Section):

@@ -20,7 +20,12 @@ History = list[dict[str, float]]
 
 
 def fit(
-    objective: torch.nn.Module, batches: Batches, steps: int, settings: Optimizer, device: Device, checkpoint: Path
+    objective: torch.nn.Module,
+    batches: Batches,
+    steps: int,
+    settings: Optimizer,
+    device: Device,
+    checkpoint: Path,
 ) -> History:
     """Minimise the sum of the named losses of `objective(batch)`, going on from `checkpoint` if it exists."""
     device.hold_for_training(objective)

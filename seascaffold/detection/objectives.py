@@ -1,0 +1,54 @@
+"""The detector's training step. The variants differ in what each crop is worth."""
+
+import torch
+from torch import Tensor, nn
+
+from seascaffold.detection.evidence import Evidence
+from seascaffold.detection.losses import CropLosses, normaliser, weighted_losses
+from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
+from seascaffold.detection.samples import checked_part
+from seascaffold.training.batches import Batch
+
+
+class PlainObjective(nn.Module):
+    def __init__(self, losses: CropLosses, evidence: Evidence) -> None:
+        super().__init__()
+        self.losses, self.evidence = losses, evidence
+
+    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
+        return crop_losses.new_ones(len(crop_losses))
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        detections = self.losses.model(batch["image"])
+        crop_losses = self.losses.of(detections, batch)
+        weights = crop_weights(self.merits(batch, crop_losses))
+        self.evidence.record(batch, detections.logits, crop_losses, weights)
+        terms = weighted_losses(crop_losses / normaliser(batch), weights)
+        # Without a gradient the loop skips the step; with one of zero, momentum would still move the model.
+        return terms if weights.any() else {name: term.detach() for name, term in terms.items()}
+
+
+class TrustObjective(PlainObjective):
+    """A crop is worth the least trusted box in it."""
+
+    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
+        return self.evidence.trust[batch["slots"].cpu()].amin(1).to(crop_losses)
+
+
+class GradientObjective(PlainObjective):
+    """The paper's rule. A batch brings crops from the reweight set along."""
+
+    direction: dict[str, Tensor]
+
+    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
+        return alignments(self.losses, batch, crop_losses, self.direction)
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        # First, so that only one batch's activations are in memory at a time.
+        self.direction = trusted_gradient(self.losses, checked_part(batch))
+        # A difference of two near losses needs all of float32's digits.
+        with (
+            torch.autocast(batch["image"].device.type, enabled=False),
+            torch.backends.cudnn.flags(enabled=True, allow_tf32=False),
+        ):
+            return super().forward(batch)

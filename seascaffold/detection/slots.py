@@ -1,0 +1,25 @@
+"""A number for each claim that labels make: a frame's "nothing else is here", then each of its boxes."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import numpy as np
+
+from seascaffold.datasets.boxes import FrameBoxes
+
+Index = TypeVar("Index", int, np.ndarray)
+
+
+class Slots:
+    def __init__(self, labels: Mapping[str, FrameBoxes]) -> None:
+        sizes = np.array([1 + len(frame.boxes) for frame in labels.values()])
+        self.first: dict[str, int] = dict(zip(labels, (sizes.cumsum() - sizes).tolist(), strict=True))
+        self.frame = np.repeat(np.arange(len(labels)), sizes)
+        self.checked = np.repeat([frame.checked for frame in labels.values()], sizes)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def of(self, frame: str, boxes: Index) -> Index:
+        """Box -1 stands for the background."""
+        return self.first[frame] + 1 + boxes

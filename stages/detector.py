@@ -1,0 +1,26 @@
+"""Train one variant of the detector."""
+
+from pathlib import Path
+
+from seascaffold.datasets.boxes import read_boxes
+from seascaffold.detection.crops import read_crops
+from seascaffold.detection.evidence import write_evidence
+from seascaffold.settings.params import Params
+from stages.common import run
+from stages.detector_training import trained_detector
+from stages.training import write_losses
+
+
+def main(params: Params, variant: str) -> None:
+    inputs = [Path("data/blend.json"), Path("data/crops.json"), Path("data/frames.json")]
+    (classes, labels), crops = read_boxes(inputs[0]), read_crops(inputs[1])
+    reweighting = params.reweighting if variant == "reweighted" else None
+    with trained_detector(params, classes, labels, crops, params.seed, reweighting, inputs) as trained:
+        model, evidence, history = trained
+        model.save(Path("models/detectors") / variant)
+        write_evidence(Path(f"data/evidence/{variant}.json"), evidence.by_frame())
+        write_losses(f"detector_{variant}", history)
+
+
+if __name__ == "__main__":
+    run(main)

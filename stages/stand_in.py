@@ -1,0 +1,35 @@
+"""Have a detector label some training frames, for the paper's experiments with untrusted labels."""
+
+from pathlib import Path
+
+import numpy as np
+
+from seascaffold.datasets.boxes import read_boxes, write_boxes
+from seascaffold.datasets.horizons import read_horizons
+from seascaffold.datasets.index import read_index
+from seascaffold.detection.crops import plan_crops
+from seascaffold.settings.params import Params
+from stages.common import run
+from stages.detector_training import trained_detector
+
+
+def main(params: Params) -> None:
+    inputs = [Path("data/boxes.json"), Path("data/frames.json"), Path("data/horizon.json")]
+    (classes, labels), index, horizons = (
+        read_boxes(inputs[0]),
+        read_index(inputs[1]),
+        read_horizons(inputs[2]),
+    )
+    training = [name for name in labels if index[name].split == "train"]
+    shuffled = np.random.default_rng(params.stand_in.seed).permutation(training).tolist()
+    new = set(shuffled[: round(params.stand_in.new_share * len(training))])
+    known = {name: labels[name] for name in training if name not in new}
+
+    crops = plan_crops(known, index, horizons, params.crops)
+    with trained_detector(params, classes, known, crops, params.stand_in.seed, None, inputs) as (model, _, _):
+        found = model.detect_all({name: index[name].image for name in sorted(new)}, params.stand_in.threshold)
+        write_boxes(Path("data/stand_in.json"), classes, labels | found)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,168 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.unrolled import unrolled_weights
+from seascaffold.datasets.images import write_image
+from seascaffold.detection.losses import CropLosses, mean_loss
+from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
+from seascaffold.detection.samples import CHECKED, CropSamples, checked_part
+from seascaffold.detection.trust import anchor_doubts, trust_in, with_neighbours
+from seascaffold.detection.variants import assemble
+from seascaffold.errors import InputError
+from seascaffold.settings.detector import Reweighting
+from seascaffold.training.batches import Batches
+from seascaffold.training.device import Device
+from seascaffold.training.loop import fit
+from tests.test_crops import PARAMS, labelled, plan
+from tests.test_detector import build
+
+GRADIENT, TRUST = (Reweighting(rule=rule, batch_size=4) for rule in ("gradient", "trust"))
+CPU = Device(torch.device("cpu"), bfloat16=False)
+
+
+@pytest.fixture
+def samples(tmp_path):
+    """All frames show one bright buoy. The first 12 are checked, and the last 8 put the box elsewhere."""
+    image = np.random.default_rng(0).integers(0, 80, (192, 256, 3), np.uint8)
+    image[100:112, 30:46] = 255
+    write_image(tmp_path / "a.png", image)
+    right, wrong = labelled((30, 100, 46, 112, 1)), labelled((190, 60, 206, 72, 1))
+    frames = [replace(right, checked=True)] * 12 + [right] * 12 + [wrong] * 8
+    labels = {f"frame {number}": frame for number, frame in enumerate(frames)}
+    crops, index = plan(labels, (256, 192), tmp_path / "a.png", max_zoom=1)
+    return CropSamples(crops, labels, index, build().anchors.numpy(), PARAMS.detector)
+
+
+def new_losses():
+    model = build()
+    # A new ResNet's zeros put ReLUs exactly on their kinks, where a slope has two values.
+    for weight in model.parameters():
+        weight.data += 0.01 * torch.randn_like(weight)
+    return CropLosses(model, model.anchors, PARAMS.detector).train()
+
+
+def two_batches(samples, seed):
+    both = samples.load_with_checked(4, samples.items[18:30:2] + [None] * 2, np.random.default_rng(seed))
+    return both, checked_part(both)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_weights_equal_those_of_the_unrolled_step(samples, seed):
+    losses, (batch, checked) = new_losses().double(), two_batches(samples, seed)
+    exact = unrolled_weights(losses, batch, checked)
+    weights = crop_weights(alignments(losses, batch, losses(batch), trusted_gradient(losses, checked)))
+    assert exact.std() > 0.01
+    torch.testing.assert_close(weights, exact, atol=1e-6, rtol=0)
+
+
+def test_the_step_descends_the_weighted_loss(samples):
+    losses, (batch, checked) = new_losses().double(), two_batches(samples, 0)
+    objective, _ = assemble(losses, samples, GRADIENT)
+    positives = (batch["targets"] >= 0).sum() / len(batch["targets"])
+    literal = (unrolled_weights(losses, batch, checked) * losses(batch).sum(1)).sum() / positives
+    assert sum(objective(batch).values()).item() == pytest.approx(literal.item(), rel=1e-5)
+
+
+@pytest.mark.parametrize("reweighting", [None, TRUST])
+def test_equal_weights_give_the_plain_loss(samples, reweighting):
+    losses, (batch, _) = new_losses(), two_batches(samples, 0)
+    objective, _ = assemble(losses, samples, reweighting)
+    assert sum(objective(batch).values()).item() == pytest.approx(mean_loss(losses(batch), batch).item())
+
+
+def test_weights_by_hand():
+    assert crop_weights(torch.tensor([3.0, -2, 1])).tolist() == [0.75, 0, 0.25]
+    assert crop_weights(torch.tensor([0.0, -2])).tolist() == [0, 0]
+
+
+def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
+    objective, load = assemble(new_losses(), samples, GRADIENT)
+    objective.merits = lambda batch, crop_losses: -torch.ones(len(crop_losses))
+    before = [weight.clone() for weight in objective.parameters()]
+    history = fit(
+        objective, Batches(samples.items, load, 4, 0), 2, PARAMS.detector.optimizer, CPU, tmp_path / "c"
+    )
+    assert history[0]["loss"] == 0
+    assert all(map(torch.equal, before, objective.parameters()))
+
+
+@pytest.mark.parametrize("reweighting", [None, GRADIENT, TRUST])
+def test_crops_without_boxes_give_finite_gradients(samples, reweighting):
+    objective, load = assemble(new_losses(), samples, reweighting)
+    sky = samples.crops.background[0]._replace(window=(150, 0, 214, 64))
+    batch = load([sky] * 4, np.random.default_rng(0))
+    batch |= {CHECKED + key: batch[key] for key in ("image", "targets", "boxes")}
+    assert (batch["targets"] < 0).all()
+    sum(objective(batch).values()).backward()
+    assert all(weight.grad.isfinite().all() for weight in objective.parameters())
+
+
+@pytest.mark.parametrize("reweighting", [GRADIENT, TRUST])
+def test_an_empty_reweight_set_is_an_error(samples, reweighting):
+    unchecked = {name: replace(frame, checked=False) for name, frame in samples.labels.items()}
+    with pytest.raises(InputError, match=r"reweight set is empty.*checked\.txt"):
+        assemble(new_losses(), replace(samples, labels=unchecked), reweighting)
+
+
+def test_doubts_by_hand():
+    assert anchor_doubts(torch.tensor([[1.0, -2], [1, -2]]), torch.tensor([0, 1])).tolist() == [-1, 8]
+    assert with_neighbours(np.array([0.0, 4, 7]), np.array([0, 0, 2])).tolist() == [1, 3, 7]
+
+
+def test_trust_by_hand():
+    # A quarter of all are checked, so the doubted half should hold 4 checked boxes, and holds none.
+    trust = trust_in(np.arange(32.0), np.array([False, True] * 8 + [False] * 16))
+    assert trust.tolist() == pytest.approx([1] * 16 + [(0 + 2) / (4 + 2)] * 16)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_trust_falls_on_wrong_boxes_and_not_on_hard_ones(seed):
+    random = np.random.default_rng(seed)
+    doubts, checked = random.normal(size=2000), random.random(2000) < 0.1
+    assert trust_in(doubts, checked).mean() > 0.9
+    wrong = ~checked & (random.random(2000) < 0.3)
+    trust = trust_in(doubts + 4 * wrong, checked)
+    assert trust[wrong].mean() < 0.15 < 0.9 < trust[~wrong].mean()
+
+
+def test_training_learns_which_frames_to_distrust_and_resumes_with_it(samples, tmp_path, monkeypatch):
+    def train(checkpoint, interrupt_at=None):
+        objective, load = assemble(new_losses(), samples, TRUST)
+        steps = iter(range(60))
+
+        def interruptible(items, random):
+            if next(steps) == interrupt_at:
+                raise KeyboardInterrupt
+            return load(items, random)
+
+        fit(
+            objective,
+            Batches(samples.items, interruptible, 8, 0),
+            60,
+            PARAMS.detector.optimizer,
+            CPU,
+            checkpoint,
+        )
+        return objective.evidence
+
+    evidence = train(tmp_path / "whole")
+    weights = [frame.weight for frame in evidence.by_frame().values()]
+    assert np.mean(weights[24:]) < 0.9 * np.mean(weights[:24])
+    assert evidence.trust[1::2][24:].max() < evidence.trust[1::2][:24].mean()
+
+    monkeypatch.setattr("seascaffold.training.loop.CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path / "cut", interrupt_at=25)
+    assert train(tmp_path / "cut").by_frame() == evidence.by_frame()
+
+
+def test_a_distrusted_box_gives_its_place_to_others(samples):
+    trust = torch.ones(len(samples.slots))
+    trust[samples.slots.of("frame 31", 0)] = 0
+    batch = samples.load_by_trust(trust, [samples.items[31], samples.items[30]] * 4, np.random.default_rng(0))
+    frames = samples.slots.frame[batch["slots"][:, 0]]
+    assert 31 not in frames
+    assert (frames[1::2] == 30).all()

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from seascaffold.detection.evidence import FrameEvidence, read_evidence, write_evidence
+from seascaffold.detection.suspects import frame_suspicions, rank_suspects
+from seascaffold.evaluation.ranking import auroc, changed_frames
+from seascaffold.report.blend_table import Run, blend_table
+from tests.test_crops import labelled
+
+BOAT, CABIN, ELSEWHERE = (10, 10, 50, 30, 0), (20, 12, 30, 20, 0), (80, 10, 90, 20, 1)
+
+
+def scored(rows, *scores):
+    return replace(labelled(*rows), scores=np.array(scores))
+
+
+def test_a_doubted_box_and_an_unlabelled_object_come_first():
+    labels = {
+        "fine": labelled(BOAT),
+        "false": labelled(ELSEWHERE),
+        "dropped": labelled(),
+        "empty": labelled(),
+    }
+    doubts = {"fine": [-1], "false": [4], "dropped": [], "empty": []}
+    found = {
+        "fine": scored([BOAT, CABIN], 0.7, 0.9),
+        "false": scored([]),
+        "dropped": scored([BOAT], 0.8),
+        "empty": scored([]),
+    }
+    suspects = rank_suspects(labels, {name: FrameEvidence(1, 1, doubts[name]) for name in labels}, found)
+    assert [(box.frame, box.problem) for box in suspects] == [
+        ("dropped", "missing"),
+        ("false", "doubtful"),
+        ("fine", "doubtful"),
+    ]
+    assert list(frame_suspicions(labels, suspects))[:2] == ["dropped", "false"]
+
+
+def test_labels_that_training_never_saw_are_no_suspects(tmp_path):
+    write_evidence(tmp_path / "evidence.json", {"a": FrameEvidence(None, None, [None])})
+    assert (
+        rank_suspects({"a": labelled(BOAT)}, read_evidence(tmp_path / "evidence.json"), {"a": scored([])})
+        == []
+    )
+
+
+def test_auroc_by_hand():
+    # Of four pairs, a wins both, and c loses one and ties one.
+    assert auroc({"a": 9, "b": 5, "c": 2, "d": 2}, {"a", "c"}) == pytest.approx(2.5 / 4)
+
+
+def test_damage_that_leaves_a_frame_as_it_was_is_no_change():
+    before = {"swapped": labelled(BOAT), "dropped": labelled(BOAT), "empty": labelled()}
+    after = {"swapped": labelled((*BOAT[:4], 1)), "dropped": labelled(), "empty": labelled()}
+    assert changed_frames(before, after) == {"swapped", "dropped"}
+
+
+def test_the_table_gives_means_spreads_and_the_share_won_back():
+    def run(blend, plain, reweighted, **suspects):
+        scores = {"plain": {"ap50": plain, "ap": 0}, "reweighted": {"ap50": reweighted, "ap": 0}}
+        return Run(
+            blend, {key: value | {"classes": {"boat": value}} for key, value in scores.items()}, suspects
+        )
+
+    table = blend_table([run("i", 0.4, 0.5), run("i", 0.6, 0.5), run("harder", 0.3, 0.45, auroc=0.9)])
+    assert "| AP50 | boat | plain | 0.500 ± 0.141 | 0.300 |" in table
+    assert "wins back 0.150, or 75%" in table
