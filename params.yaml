@@ -109,7 +109,7 @@ retrain:  # eq. 8
     decay_epochs: 50
     decay_factor: 0.1
   small_box_weight: 8
-  edge_weight: 5
+  edge_weight: 8
   lambda_pairwise: 0.01  # λ1; paper 1
   lambda_projection: 0.05  # paper 0
   lambda_separation: 0.0001  # λ3; paper 1.0e-4

@@ -1,4 +1,4 @@
-"""A reweighted step against the literally unrolled one. Run `python -m benchmarks.reweighting` after `dvc repro`."""
+"""A reweighted step against the unrolled one. After `dvc repro`: `python -m benchmarks.reweighting`."""
 
 import resource
 import statistics
@@ -16,16 +16,17 @@ from seascaffold.datasets.boxes import read_boxes
 from seascaffold.datasets.index import read_index
 from seascaffold.detection.crops import read_crops
 from seascaffold.detection.detector import Detector
+from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses, normaliser
+from seascaffold.detection.objectives import GradientObjective, PlainObjective, TrustObjective
 from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
 from seascaffold.detection.samples import CropSamples, checked_part
-from seascaffold.detection.variants import assemble
-from seascaffold.settings.detector import Reweighting
 from seascaffold.settings.params import read_params
 from seascaffold.training.batches import Batch
 from seascaffold.training.device import choose_device
 
 STEPS = 8
+OBJECTIVES = {"gradient": GradientObjective, "trust": TrustObjective, "plain": PlainObjective}
 
 
 def prepare() -> tuple[CropLosses, CropSamples, list[Batch]]:
@@ -51,10 +52,8 @@ def loss_function(method: str, losses: CropLosses, samples: CropSamples) -> Call
         return lambda batch: (
             unrolled_weights(losses, batch, checked_part(batch)) @ losses(batch).sum(1) / normaliser(batch)
         )
-    objective, _ = assemble(
-        losses, samples, None if method == "plain" else Reweighting(rule=method, batch_size=1)
-    )
-    return lambda batch: sum(objective(batch).values())
+    objective = OBJECTIVES[method](losses, Evidence(samples.slots))
+    return lambda batch: torch.stack(list(objective(batch).values())).sum()
 
 
 def measure(method: str) -> tuple[float, float]:
@@ -91,14 +90,12 @@ def weight_errors() -> list[float]:
 def main() -> None:
     # A process for each, so that each has its own peak of memory.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        methods = ["unrolled", "gradient", "trust", "plain"]
+        methods = ["unrolled", *OBJECTIVES]
         results = dict(zip(methods, pool.map(measure, methods), strict=True))
     for method, (seconds, megabytes) in results.items():
         print(f"{method:<10}{seconds:7.3f} s{results['unrolled'][0] / seconds:6.2f}x{megabytes:7.0f} MB")
     errors = weight_errors()
-    print(
-        f"Error of the gradient rule's weights: median {statistics.median(errors):.2%}, worst {max(errors):.2%}"
-    )
+    print(f"The gradient rule's error: median {statistics.median(errors):.2%}, worst {max(errors):.2%}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,12 @@
-# A small pretrained network, for about a thousand real frames on a CPU.
+# Small pretrained networks, for about a thousand real frames on a CPU.
 network:
   encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}
 warmup: {epochs: 4}
-retrain: {epochs: 24}
+retrain: {epochs: 40}
+crops: {max_zoom: 1.5}
+retinanet:
+  encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}
+  width: 1
+  channels: 32
+  anchor_scale: 3
+detector: {steps: 5000, batch_size: 16}

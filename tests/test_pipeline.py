@@ -10,7 +10,7 @@ import pytest
 from tests.workspaces import TINY, Workspace
 
 SCORING = {"predict@segmenter", "evaluate@segmenter"}
-RETRAINING = {"retrain@round1", "segmenter", *SCORING}
+RETRAINING = {"retrain@round1", "segmenter@weak", *SCORING}
 RESULTS = ["models/segmenter/weights.safetensors", "data/labels/round1.h5", "metrics/mods.json", "dvc.lock"]
 
 
@@ -57,12 +57,18 @@ def test_editing_the_evaluator_retrains_nothing(workspace):
 def test_editing_a_loss_retrains(workspace):
     workspace.append("seascaffold/scaffolding/losses.py", "# edited\n")
     # The comment changes no weight, so nothing after the two trainings is stale.
-    assert workspace.repro() == {"warmup", "retrain@round1"}
+    assert workspace.repro() == {"warmup@weak", "retrain@round1"}
 
 
 def test_the_same_inputs_give_the_same_bytes(workspace):
     before = workspace.read(*RESULTS)
-    assert workspace.repro("--force") >= {"render@demo", "frames", "warmup", *RETRAINING}
+    assert workspace.repro("--force") >= {
+        "render@demo",
+        "frames",
+        "warmup@weak",
+        "detector@reweighted",
+        *RETRAINING,
+    }
     assert workspace.read(*RESULTS) == before
 
 
@@ -80,7 +86,7 @@ def test_a_corrected_box_decodes_no_image_and_training_masks_go_unread(finished,
     annotations = json.loads((voyage / "annotations.json").read_text())
     annotations["0000.jpg"]["obstacles"].append({"box": [10, 60, 30, 80], "label": "boat"})
     (voyage / "annotations.json").write_text(json.dumps(annotations))
-    assert workspace.repro("partial_labels") == {"inventory", "annotations", "partial_labels"}
+    assert workspace.repro("partial_labels") == {"inventory", "annotations", "partial_labels@weak"}
 
 
 def test_a_bad_setting_stops_the_first_stage_that_runs(workspace):

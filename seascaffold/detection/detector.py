@@ -71,7 +71,7 @@ def _in_frame(
     """Boxes in their tiles' pixels -> in the frame's, and whether the tile cuts each."""
     limits = np.tile(frame, 2)
     at_border = np.hstack([boxes[:, :2], size - boxes[:, 2:]]) < CUT_PIXELS
-    is_cut = (at_border & (windows > 0) & (windows < limits)).any(axis=1)
+    is_cut = np.count_nonzero(at_border & (windows > 0) & (windows < limits), axis=1) > 0
     moved = boxes * np.tile((windows[:, 2:] - windows[:, :2]) / size, 2) + np.tile(windows[:, :2], 2)
     return moved.clip(0, limits), is_cut
 

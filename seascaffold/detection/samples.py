@@ -77,7 +77,7 @@ class CropSamples:
     def load_by_trust(
         self, trust: torch.Tensor, items: Sequence[Crop | None], random: np.random.Generator
     ) -> Batch:
-        """A box gives its place to another as often as it is distrusted: a crop of low weight is wasted time."""
+        """A box gives way to another as often as it is distrusted: a crop of low weight is wasted time."""
 
         def trusted(crop: Crop | None) -> Crop | None:
             while (
@@ -114,7 +114,7 @@ def checked_part(batch: Batch) -> Batch:
 
 
 def _any_of(crops: Sequence[Crop], random: np.random.Generator) -> Crop:
-    return crops[random.integers(len(crops))]
+    return crops[int(random.integers(len(crops)))]
 
 
 def jitter_window(

@@ -1,4 +1,4 @@
-"""The labels most likely wrong: boxes that training doubted, and objects that the detector finds no box on."""
+"""The labels most likely wrong: boxes that training doubted, and finds that have no box."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple

@@ -26,7 +26,8 @@ def assemble(
     if not any(frame.checked and (frame.classes >= 0).any() for frame in samples.labels.values()):
         raise InputError(
             "The reweight set is empty: no checked training frame has a box. Check the frames that "
-            "`seascaffold pick` lists and name them in the data set's checked.txt, or set detectors to [plain]."
+            "`seascaffold pick` lists and name them in the data set's checked.txt, "
+            "or set detectors to [plain]."
         )
     if reweighting.rule == "trust":
         return TrustObjective(losses, evidence), partial(samples.load_by_trust, evidence.trust)

@@ -60,11 +60,9 @@ def _centres(extent: int, side: int, overlap: float) -> np.ndarray:
 def cut(image: np.ndarray, window: np.ndarray, size: Size) -> np.ndarray:
     """The window's pixels at `size`, padded where it leaves the image."""
     x0, y0, x1, y1 = window.tolist()
-    outside = [max(-y0, 0), max(y1 - image.shape[0], 0), max(-x0, 0), max(x1 - image.shape[1], 0)]
-    pixels = cv2.copyMakeBorder(
-        image[max(y0, 0) : y1, max(x0, 0) : x1], *outside, cv2.BORDER_CONSTANT, value=PADDING
-    )
-    return resize_image(pixels, size)
+    inside = image[max(y0, 0) : y1, max(x0, 0) : x1]
+    outside = max(-y0, 0), max(y1 - image.shape[0], 0), max(-x0, 0), max(x1 - image.shape[1], 0)
+    return resize_image(cv2.copyMakeBorder(inside, *outside, cv2.BORDER_CONSTANT, value=PADDING), size)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def worth_checking(
     distances = cdist(points, sample)
     taken = np.array([name in checked for name in names])
     nearest, picks = distances[taken].min(axis=0, initial=distances.max()), []
-    for _ in range(min(count, np.count_nonzero(~taken))):
+    for _ in range(min(count, int((~taken).sum()))):
         best = np.where(taken, np.inf, np.minimum(distances, nearest).sum(axis=1)).argmin()
         taken[best], nearest = True, np.minimum(nearest, distances[best])
         picks.append(names[best])

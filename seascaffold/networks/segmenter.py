@@ -58,7 +58,6 @@ def _depth_below(horizons: Tensor, height: int, stride: int) -> Tensor:
 
 
 def horizon_input(horizon: Horizon | None, size: Size) -> np.ndarray:
-    """A frame's horizon (width,) as the network takes it. One estimated from the image tells it nothing new."""
-    return (horizon.rows(size) if horizon and not horizon.estimated else np.full(size[0], np.nan)).astype(
-        np.float32
-    )
+    """A frame's horizon (width,) as the network takes it. One estimated from the image adds nothing."""
+    rows = horizon.rows(size) if horizon and not horizon.estimated else np.full(size[0], np.nan)
+    return rows.astype(np.float32)

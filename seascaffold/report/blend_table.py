@@ -39,7 +39,8 @@ def _findings(clean: list[Run], damaged: list[Run]) -> list[str]:
     )
     share = f", or {(reweighted - plain) / (best - plain):.0%}" if best > plain else ""
     lines = [
-        f"Damage costs plain training {best - plain:.3f} AP50. Reweighting wins back {reweighted - plain:.3f}{share}."
+        f"Damage costs plain training {best - plain:.3f} AP50.",
+        f"Reweighting wins back {reweighted - plain:.3f}{share}.",
     ]
     for key in (key for key in damaged[0].suspects if key.startswith("auroc")):
         lines.append(f"Finding the changed frames, {key}: {_spread([run.suspects[key] for run in damaged])}")

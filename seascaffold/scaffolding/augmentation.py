@@ -37,7 +37,7 @@ class View:
         return np.hstack([centres - reach, centres + reach])
 
     def horizon(self, rows: np.ndarray) -> np.ndarray:
-        """The horizon's y in each column of the frame -> that in each column of the crop. Unknown stays so."""
+        """The horizon's y in each column of the frame -> in each column of the crop. Unknown stays so."""
         if np.isnan(rows).any():
             return np.full(self.size[0], np.nan, np.float32)
         x, y = self.points(np.column_stack([np.arange(len(rows)) + 0.5, rows])).T

@@ -86,7 +86,7 @@ def pixel_weights(
 ) -> np.ndarray:
     """1, and more where a few pixels matter: on a water edge, and in a box under SMALL_BOX_SIDE.
 
-    The `open_horizon` (height, width) weighs as much as an edge, or a shore would be the safe guess in any haze.
+    The `open_horizon` (height, width) weighs as much as an edge, or a shore would be the safe guess in haze.
     """
     weights = np.where(open_horizon, np.float32(phase.edge_weight), np.float32(1))
     # The strip lies mostly above the edge, where a hazy shore is only a few pixels high.

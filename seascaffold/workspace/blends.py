@@ -19,7 +19,7 @@ from seascaffold.report.blend_table import Run, blend_table
 from seascaffold.settings.params import read_params
 
 # The paper's third blend has 9,000 labels where its first has 20,000, and 85% of them are trusted.
-BLENDS = {
+BLENDS: dict[str, dict[str, float]] = {
     "i": {"label_share": 1, "untrusted_share": 0, "damaged_share": 0},
     "ii": {"label_share": 1, "untrusted_share": 0.05, "damaged_share": 0},
     "iii": {"label_share": 0.38, "untrusted_share": 0.15, "damaged_share": 0},

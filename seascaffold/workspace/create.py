@@ -16,6 +16,7 @@ from seascaffold.workspace.presets import overlay, read_preset
 from seascaffold.workspace.template import PIPELINE, template_files
 
 DATASET, BENCHMARK = Path("data/dataset"), Path("data/benchmark")
+NO_SEGMENTER: dict[str, Any] = {"segmentation": [], "rounds": {}, "scored": {}}
 IGNORED = {
     ".gitignore": "__pycache__/\n/.checkpoints/\n/.venv/\n/dvc_plots/\n",
     ".dvcignore": "__pycache__\n",
@@ -60,7 +61,7 @@ def _branches_for(dataset: Path) -> dict[str, Any]:
     labels = describe_labels(open_layout(dataset))
     if not (labels.has_water_edges or labels.class_names):
         raise InputError(f"{dataset} has neither water edges nor boxes with classes. See docs/data.md.")
-    segmenter = {} if labels.has_water_edges else {"segmentation": [], "rounds": {}, "scored": {}}
+    segmenter = {} if labels.has_water_edges else NO_SEGMENTER
     if not labels.class_names:
         return segmenter | {"detection": [], "detectors": []}
     detectors = ["plain", "reweighted"] if labels.has_checked else ["plain"]
