@@ -520,7 +520,7 @@ stages:
     foreach: ${detectors}
     do:
       cmd: python -m stages.detector ${item}
-      params: [seed, compute, retinanet, detector, reweighting]
+      params: [seed, compute, retinanet, detector, "weighting.${item}"]
       outs: ["models/detectors/${item}", "data/evidence/${item}.json"]
       plots:
         - metrics/losses/detector_${item}.csv: {cache: false, x: epoch, y: loss}

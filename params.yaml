@@ -185,9 +185,9 @@ detector:
   zoom: 1.3  # most magnification or reduction of a crop
   colour: 0.3  # as under augmentation
 
-reweighting:
-  rule: trust  # trust, or gradient for eqs. 2 to 4; paper gradient
-  batch_size: 32  # crops from the reweight set in each step of the gradient rule
+weighting:  # of each variant's crops: equal, trust, or gradient for eqs. 2 to 4
+  plain: equal
+  reweighted: trust  # paper gradient
 
 propose:
   threshold: 0.3  # least score of a proposed box

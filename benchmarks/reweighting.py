@@ -38,7 +38,7 @@ def prepare() -> tuple[CropLosses, CropSamples, list[Batch]]:
     )
     device, random, size = choose_device(params.compute), np.random.default_rng(0), params.detector.batch_size
     hands = [[samples.items[n] for n in random.integers(len(samples.items), size=size)] for _ in range(STEPS)]
-    batches = [samples.load_with_checked(size, hand, random) for hand in hands]
+    batches = [samples.load_with_checked(hand, random) for hand in hands]
     losses = device.hold(CropLosses(model, model.anchors, params.detector)).train()
     return (
         losses,

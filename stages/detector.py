@@ -14,8 +14,8 @@ from stages.training import write_losses
 def main(params: Params, variant: str) -> None:
     inputs = [Path("data/blend.json"), Path("data/crops.json"), Path("data/frames.json")]
     (classes, labels), crops = read_boxes(inputs[0]), read_crops(inputs[1])
-    reweighting = params.reweighting if variant == "reweighted" else None
-    with trained_detector(params, classes, labels, crops, params.seed, reweighting, inputs) as trained:
+    weighting = params.weighting[variant]
+    with trained_detector(params, classes, labels, crops, params.seed, weighting, inputs) as trained:
         model, evidence, history = trained
         model.save(Path("models/detectors") / variant)
         write_evidence(Path(f"data/evidence/{variant}.json"), evidence.by_frame())

@@ -14,7 +14,7 @@ from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses
 from seascaffold.detection.samples import CropSamples
 from seascaffold.detection.variants import assemble
-from seascaffold.settings.detector import Reweighting
+from seascaffold.settings.detector import Weighting
 from seascaffold.settings.params import Params
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
@@ -29,7 +29,7 @@ def trained_detector(
     labels: Mapping[str, FrameBoxes],
     crops: Crops,
     seed: int,
-    reweighting: Reweighting | None,
+    weighting: Weighting,
     inputs: list[Path],
 ) -> Iterator[tuple[Detector, Evidence, History]]:
     """The checkpoint lasts until the caller has written its outputs."""
@@ -39,11 +39,11 @@ def trained_detector(
     samples = CropSamples(
         crops, labels, read_index(Path("data/frames.json")), model.anchors.numpy(), settings
     )
-    objective, load = assemble(CropLosses(model, model.anchors, settings), samples, reweighting)
+    objective, load = assemble(CropLosses(model, model.anchors, settings), samples, weighting)
     batches = Batches(samples.items, load, settings.batch_size, seed)
     steps = settings.steps or settings.epochs * batches.steps_per_epoch
     with resumable(
-        model, inputs, [seed, model.description, crops, settings, reweighting, device]
+        model, inputs, [seed, model.description, crops, settings, weighting, device]
     ) as checkpoint:
         history = fit(objective, batches, steps, settings.optimizer, device, checkpoint)
         yield model.eval(), objective.evidence, history

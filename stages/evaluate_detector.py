@@ -14,8 +14,7 @@ from stages.common import run, write_metrics, write_table
 def main(params: Params) -> None:
     index, (classes, labels) = read_index(Path("data/frames.json")), read_boxes(Path("data/boxes.json"))
     truth = {name: frame for name, frame in labels.items() if index[name].split == "val"}
-    scores: dict[str, object] = {}
-    curves = []
+    scores, curves = {}, []
     for variant in params.detectors:
         model = choose_device(params.compute).hold(Detector.load(Path("models/detectors") / variant))
         found = model.detect_all({name: index[name].image for name in truth})

@@ -21,12 +21,13 @@ def main(params: Params) -> None:
         read_horizons(inputs[2]),
     )
     training = [name for name in labels if index[name].split == "train"]
-    shuffled = np.random.default_rng(params.stand_in.seed).permutation(training).tolist()
+    seed = params.stand_in.seed
+    shuffled = np.random.default_rng(seed).permutation(training).tolist()
     new = set(shuffled[: round(params.stand_in.new_share * len(training))])
     known = {name: labels[name] for name in training if name not in new}
 
     crops = plan_crops(known, index, horizons, params.crops)
-    with trained_detector(params, classes, known, crops, params.stand_in.seed, None, inputs) as (model, _, _):
+    with trained_detector(params, classes, known, crops, seed, "equal", inputs) as (model, _, _):
         found = model.detect_all({name: index[name].image for name in sorted(new)}, params.stand_in.threshold)
         write_boxes(Path("data/stand_in.json"), classes, labels | found)
 

@@ -69,4 +69,4 @@ def test_the_table_gives_means_spreads_and_the_share_won_back():
 
     table = blend_table([run("i", 0.4, 0.4), run("i", 0.6, 0.4), run("harder", 0.3, 0.45)])
     assert "| AP50 | boat | plain | 0.500 ± 0.141 | 0.300 |" in table
-    assert "costs plain training 0.200 AP50. Reweighting wins back 0.150, or 75%." in table
+    assert "costs plain training 0.200 AP50.\nReweighting wins back 0.150, or 75%." in table

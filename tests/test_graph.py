@@ -33,7 +33,8 @@ def test_a_stage_declares_the_code_it_imports_and_no_other(stage):
 
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)
 def test_a_stage_declares_the_params_it_reads_and_no_others(stage):
-    declared, read = set(stage.get("params", [])), params_read_by(script_of(stage))
+    declared = {key.removesuffix(".${item}") for key in stage.get("params", [])}
+    read = params_read_by(script_of(stage))
     assert {key if key in declared else key.split(".")[0] for key in read} == declared
 
 

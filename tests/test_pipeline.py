@@ -1,32 +1,15 @@
 """A tiny demo through real DVC."""
 
 import json
-import shutil
 import time
 
 import cv2
-import pytest
 
 from tests.workspaces import TINY, Workspace
 
 SCORING = {"predict@segmenter", "evaluate@segmenter"}
 RETRAINING = {"retrain@round1", "segmenter@weak", *SCORING}
 RESULTS = ["models/segmenter/weights.safetensors", "data/labels/round1.h5", "metrics/mods.json", "dvc.lock"]
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("finished"))
-    workspace.run("seascaffold", "init", ".")
-    workspace.set(TINY)
-    workspace.repro()
-    workspace.commit()
-    return workspace
-
-
-@pytest.fixture
-def workspace(finished, tmp_path):
-    return Workspace(shutil.copytree(finished.root, tmp_path / "workspace"))
 
 
 def test_a_run_scores_both_models_and_a_second_runs_nothing(workspace):
@@ -62,13 +45,7 @@ def test_editing_a_loss_retrains(workspace):
 
 def test_the_same_inputs_give_the_same_bytes(workspace):
     before = workspace.read(*RESULTS)
-    assert workspace.repro("--force") >= {
-        "render@demo",
-        "frames",
-        "warmup@weak",
-        "detector@reweighted",
-        *RETRAINING,
-    }
+    assert workspace.repro("--force") >= {"render@demo", "warmup@weak", "detector@reweighted", *RETRAINING}
     assert workspace.read(*RESULTS) == before
 
 

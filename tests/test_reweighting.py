@@ -12,14 +12,12 @@ from seascaffold.detection.samples import CHECKED, CropSamples, checked_part
 from seascaffold.detection.trust import anchor_doubts, trust_in, with_neighbours
 from seascaffold.detection.variants import assemble
 from seascaffold.errors import InputError
-from seascaffold.settings.detector import Reweighting
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import Device
 from seascaffold.training.loop import fit
 from tests.test_crops import PARAMS, labelled, plan
 from tests.test_detector import build
 
-GRADIENT, TRUST = (Reweighting(rule=rule, batch_size=4) for rule in ("gradient", "trust"))
 CPU = Device(torch.device("cpu"), bfloat16=False)
 
 
@@ -45,7 +43,7 @@ def new_losses():
 
 
 def two_batches(samples, seed):
-    both = samples.load_with_checked(4, samples.items[18:30:2] + [None] * 2, np.random.default_rng(seed))
+    both = samples.load_with_checked(samples.items[18:30:2] + [None] * 2, np.random.default_rng(seed))
     return both, checked_part(both)
 
 
@@ -60,16 +58,16 @@ def test_weights_equal_those_of_the_unrolled_step(samples, seed):
 
 def test_the_step_descends_the_weighted_loss(samples):
     losses, (batch, checked) = new_losses().double(), two_batches(samples, 0)
-    objective, _ = assemble(losses, samples, GRADIENT)
+    objective, _ = assemble(losses, samples, "gradient")
     positives = (batch["targets"] >= 0).sum() / len(batch["targets"])
     literal = (unrolled_weights(losses, batch, checked) * losses(batch).sum(1)).sum() / positives
     assert sum(objective(batch).values()).item() == pytest.approx(literal.item(), rel=1e-5)
 
 
-@pytest.mark.parametrize("reweighting", [None, TRUST])
-def test_equal_weights_give_the_plain_loss(samples, reweighting):
+@pytest.mark.parametrize("weighting", ["equal", "trust"])
+def test_equal_weights_give_the_plain_loss(samples, weighting):
     losses, (batch, _) = new_losses(), two_batches(samples, 0)
-    objective, _ = assemble(losses, samples, reweighting)
+    objective, _ = assemble(losses, samples, weighting)
     assert sum(objective(batch).values()).item() == pytest.approx(mean_loss(losses(batch), batch).item())
 
 
@@ -79,7 +77,7 @@ def test_weights_by_hand():
 
 
 def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
-    objective, load = assemble(new_losses(), samples, GRADIENT)
+    objective, load = assemble(new_losses(), samples, "gradient")
     objective.merits = lambda batch, crop_losses: -torch.ones(len(crop_losses))
     before = [weight.clone() for weight in objective.parameters()]
     history = fit(
@@ -89,9 +87,9 @@ def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
     assert all(map(torch.equal, before, objective.parameters()))
 
 
-@pytest.mark.parametrize("reweighting", [None, GRADIENT, TRUST])
-def test_crops_without_boxes_give_finite_gradients(samples, reweighting):
-    objective, load = assemble(new_losses(), samples, reweighting)
+@pytest.mark.parametrize("weighting", ["equal", "gradient", "trust"])
+def test_crops_without_boxes_give_finite_gradients(samples, weighting):
+    objective, load = assemble(new_losses(), samples, weighting)
     sky = samples.crops.background[0]._replace(window=(150, 0, 214, 64))
     batch = load([sky] * 4, np.random.default_rng(0))
     batch |= {CHECKED + key: batch[key] for key in ("image", "targets", "boxes")}
@@ -100,11 +98,11 @@ def test_crops_without_boxes_give_finite_gradients(samples, reweighting):
     assert all(weight.grad.isfinite().all() for weight in objective.parameters())
 
 
-@pytest.mark.parametrize("reweighting", [GRADIENT, TRUST])
-def test_an_empty_reweight_set_is_an_error(samples, reweighting):
+@pytest.mark.parametrize("weighting", ["gradient", "trust"])
+def test_an_empty_reweight_set_is_an_error(samples, weighting):
     unchecked = {name: replace(frame, checked=False) for name, frame in samples.labels.items()}
     with pytest.raises(InputError, match=r"reweight set is empty.*checked\.txt"):
-        assemble(new_losses(), replace(samples, labels=unchecked), reweighting)
+        assemble(new_losses(), replace(samples, labels=unchecked), weighting)
 
 
 def test_doubts_by_hand():
@@ -130,7 +128,7 @@ def test_trust_falls_on_wrong_boxes_and_not_on_hard_ones(seed):
 
 def test_training_learns_which_frames_to_distrust_and_resumes_with_it(samples, tmp_path, monkeypatch):
     def train(checkpoint, interrupt_at=None):
-        objective, load = assemble(new_losses(), samples, TRUST)
+        objective, load = assemble(new_losses(), samples, "trust")
         steps = iter(range(60))
 
         def interruptible(items, random):

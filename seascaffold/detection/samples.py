@@ -63,13 +63,11 @@ class CropSamples:
         drawn = [self._crop(item or _any_of(self.crops.background, random), random) for item in items]
         return {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
 
-    def load_with_checked(
-        self, count: int, items: Sequence[Crop | None], random: np.random.Generator
-    ) -> Batch:
-        """With `count` more crops from the reweight set, mixed as in an epoch."""
+    def load_with_checked(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
+        """With as many more crops from the reweight set, mixed as in an epoch."""
         certain, background = self._checked
         share = self.crops.draws / (self.crops.draws + len(self.crops.certain))
-        checked = [_any_of(background if random.random() < share else certain, random) for _ in range(count)]
+        checked = [_any_of(background if random.random() < share else certain, random) for _ in items]
         return self.load(items, random) | {
             CHECKED + key: value for key, value in self.load(checked, random).items()
         }

@@ -11,17 +11,15 @@ from seascaffold.detection.losses import CropLosses
 from seascaffold.detection.objectives import GradientObjective, PlainObjective, TrustObjective
 from seascaffold.detection.samples import CropSamples
 from seascaffold.errors import InputError
-from seascaffold.settings.detector import Reweighting
+from seascaffold.settings.detector import Weighting
 from seascaffold.training.batches import Batch
 
 Load = Callable[[Sequence[Crop | None], np.random.Generator], Batch]
 
 
-def assemble(
-    losses: CropLosses, samples: CropSamples, reweighting: Reweighting | None
-) -> tuple[PlainObjective, Load]:
+def assemble(losses: CropLosses, samples: CropSamples, weighting: Weighting) -> tuple[PlainObjective, Load]:
     evidence = Evidence(samples.slots)
-    if reweighting is None:
+    if weighting == "equal":
         return PlainObjective(losses, evidence), samples.load
     if not any(frame.checked and (frame.classes >= 0).any() for frame in samples.labels.values()):
         raise InputError(
@@ -29,6 +27,6 @@ def assemble(
             "`seascaffold pick` lists and name them in the data set's checked.txt, "
             "or set detectors to [plain]."
         )
-    if reweighting.rule == "trust":
+    if weighting == "trust":
         return TrustObjective(losses, evidence), partial(samples.load_by_trust, evidence.trust)
-    return GradientObjective(losses, evidence), partial(samples.load_with_checked, reweighting.batch_size)
+    return GradientObjective(losses, evidence), samples.load_with_checked

@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from seascaffold.settings.base import Count, Fraction, NonNegative, Number, Positive, Section, Side, Whole
 from seascaffold.settings.training import Encoder, Training
 
+Weighting = Literal["equal", "trust", "gradient"]
+
 
 class Boxes(Section):
     classes: list[str]
@@ -56,11 +58,6 @@ class DetectorTraining(Training):
     box_weight: Positive
     zoom: Annotated[Number, Field(ge=1, le=4)]
     colour: Annotated[Fraction, Field(lt=1)]
-
-
-class Reweighting(Section):
-    rule: Literal["trust", "gradient"]
-    batch_size: Count
 
 
 class Propose(Section):

@@ -72,7 +72,7 @@ class Params(Section):
     scored: dict[Name, Name]
     evaluate: Evaluate
     detection: Annotated[list[Literal["boxes", "stand_in"]], Field(max_length=1)]
-    detectors: list[Literal["plain", "reweighted"]]
+    detectors: list[Name]
     boxes: det.Boxes
     stand_ins: list[Literal["stand_in"]]
     stand_in: det.StandIn
@@ -80,7 +80,7 @@ class Params(Section):
     crops: det.Crops
     retinanet: det.RetinaNet
     detector: det.DetectorTraining
-    reweighting: det.Reweighting
+    weighting: dict[Name, det.Weighting]
     propose: det.Propose
 
     @model_validator(mode="after")
@@ -106,6 +106,8 @@ class Params(Section):
             raise ValueError("detection and detectors: fill both lists, or empty both")
         if ("stand_in" in self.detection) != bool(self.stand_ins):
             raise ValueError("detection and stand_ins: name stand_in in both lists, or in neither")
+        for variant in self.detectors:
+            _require_model("detectors", variant, list(self.weighting))
         return self
 
 
