@@ -65,7 +65,7 @@ losses:
   separation_level: 3  # encoder block that the water separation loss acts on
 
 warmup:  # eq. 3
-  epochs: 8  # one crop of each frame; paper 25
+  epochs: 6  # one crop of each frame; paper 25
   batch_size: 8  # paper 12
   optimizer:
     name: adamw  # adamw or rmsprop; paper rmsprop
@@ -96,7 +96,7 @@ pseudo_labels:  # eqs. 4 to 7
 
 retrain:  # eq. 8
   start: teacher  # the weights of the model that made the labels, or scratch; paper scratch
-  epochs: 16  # paper 50
+  epochs: 10  # paper 50
   batch_size: 8  # paper 12
   optimizer:  # as under warmup
     name: adamw
@@ -166,7 +166,7 @@ retinanet:
   anchor_scale: 2  # an anchor's side, in cells
 
 detector:
-  epochs: 10
+  epochs: 8
   steps: null  # in place of the epochs, to compare data sets of different sizes
   batch_size: 32  # paper 32
   optimizer:  # as under warmup

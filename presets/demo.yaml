@@ -1,8 +1,8 @@
 # Small networks from a random start, for the rendered demo. They need no download.
 network:
   encoder: {name: mobilenetv4_conv_small, pretrained: false}
-warmup: {epochs: 8}
-retrain: {epochs: 16}
+warmup: {epochs: 6}
+retrain: {epochs: 10}
 crops: {max_zoom: 1.1}
 retinanet:
   encoder: {name: resnet18, pretrained: false}
