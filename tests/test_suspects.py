@@ -36,7 +36,10 @@ def test_a_doubted_box_and_an_unlabelled_object_come_first():
         ("false", "doubtful"),
         ("fine", "doubtful"),
     ]
-    assert list(frame_suspicions(labels, suspects))[:2] == ["dropped", "false"]
+    # Three of four frames have no find as sure, and one of two boxes is doubted less.
+    assert frame_suspicions(labels, suspects) == pytest.approx(
+        {"dropped": 0.7 * 3 / 4, "false": 1 / 2, "fine": 0, "empty": 0}
+    )
 
 
 def test_labels_that_training_never_saw_are_no_suspects(tmp_path):
