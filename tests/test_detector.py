@@ -4,7 +4,7 @@ import torch
 from torchvision.models import resnet18
 
 from seascaffold.datasets.boxes import FrameBoxes
-from seascaffold.detection.detector import Description, Detector
+from seascaffold.detection.detector import Description, Detector, _merge
 from seascaffold.detection.windows import Tiling
 from seascaffold.detection.worth_checking import describe, worth_checking
 from seascaffold.geometry.boxes import box_ious
@@ -92,3 +92,10 @@ def test_frames_worth_checking_come_from_each_kind_that_is_not_yet_checked():
     assert sorted(worth_checking(described, set(), 3))[2] == "night 2"
     assert {name.split()[0] for name in worth_checking(described, {"day 0"}, 2)} == {"night", "busy"}
     assert len(worth_checking(described, {"day 0"}, 99)) == 14
+
+
+def test_a_box_inside_a_better_one_scores_half():
+    boat, cabin, beside = (0, 0, 40, 20), (10, 2, 20, 10), (60, 0, 70, 8)
+    found = _merge(np.array([boat, cabin, beside], float), np.zeros(3, int), np.array([0.9, 0.8, 0.5]), 0.1)
+    np.testing.assert_allclose(found.boxes, [boat, beside, cabin])
+    assert found.scores.tolist() == [0.9, 0.5, 0.4]

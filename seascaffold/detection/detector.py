@@ -11,7 +11,7 @@ from torchvision.ops import batched_nms
 from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.datasets.images import read_image, size_of
 from seascaffold.detection.windows import Tiling, cut
-from seascaffold.geometry.boxes import box_areas, box_ious
+from seascaffold.geometry.boxes import box_areas, box_ious, box_overlaps
 from seascaffold.geometry.camera import Size
 from seascaffold.networks.retinanet import RetinaNet, anchors_for, decode_boxes
 from seascaffold.networks.saved import load_model, save_model
@@ -21,7 +21,9 @@ from seascaffold.settings import detector as settings
 LEAST_SCORE = 0.03
 MOST_CANDIDATES, MOST_BOXES = 2000, 100
 MERGE_IOU, VOTE_IOU = 0.4, 0.5
-CUT_PIXELS, CUT_DOUBT = 2, 0.3
+CUT_PIXELS, INSIDE_SHARE = 2, 0.7
+CUT_DOUBT, PART_DOUBT = 0.3, 0.5
+"""Factors on the score of a box that may be only part of something."""
 
 
 class Description(BaseModel):
@@ -59,21 +61,23 @@ class Detector(RetinaNet):
         likely = logits.flatten().topk(min(MOST_CANDIDATES, logits.numel())).indices
         tile, anchor, classes = torch.unravel_index(likely, logits.shape)
         in_tile = decode_boxes(offsets[tile, anchor], self.anchors[anchor]).numpy()
-        boxes, is_cut = _in_frame(in_tile, windows[tile], tiling.size, frame)
-        # A box at a tile's inner border may be part of something that another tile shows whole.
-        scores = logits.flatten()[likely].sigmoid().numpy() * np.where(is_cut, CUT_DOUBT, 1)
-        return _merge(boxes, classes.numpy(), scores, threshold)
+        boxes, doubts = _in_frame(in_tile, windows[tile], tiling.size, frame)
+        return _merge(boxes, classes.numpy(), doubts * logits.flatten()[likely].sigmoid().numpy(), threshold)
 
 
 def _in_frame(
     boxes: np.ndarray, windows: np.ndarray, size: Size, frame: Size
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Boxes in their tiles' pixels -> in the frame's, and whether the tile cuts each."""
+    """Boxes in their tiles' pixels -> in the frame's, and a factor on each one's score.
+
+    A box at a tile's inner border, or across half a small tile, is better judged in a larger one.
+    """
     limits = np.tile(frame, 2)
     at_border = np.hstack([boxes[:, :2], size - boxes[:, 2:]]) < CUT_PIXELS
-    is_cut = np.count_nonzero(at_border & (windows > 0) & (windows < limits), axis=1) > 0
+    is_cut = (at_border & (windows > 0) & (windows < limits)).any(axis=1)
+    is_large = (2 * (boxes[:, 2:] - boxes[:, :2]) > size).any(axis=1) & (box_areas(windows) < min(frame) ** 2)
     moved = boxes * np.tile((windows[:, 2:] - windows[:, :2]) / size, 2) + np.tile(windows[:, :2], 2)
-    return moved.clip(0, limits), is_cut
+    return moved.clip(0, limits), np.where(is_cut, CUT_DOUBT, 1) * np.where(is_large, PART_DOUBT, 1)
 
 
 def _merge(boxes: np.ndarray, classes: np.ndarray, scores: np.ndarray, threshold: float) -> FrameBoxes:
@@ -83,4 +87,9 @@ def _merge(boxes: np.ndarray, classes: np.ndarray, scores: np.ndarray, threshold
     )
     best = batched_nms(*map(torch.from_numpy, (boxes, scores, classes)), MERGE_IOU)[:MOST_BOXES].numpy()
     votes = (box_ious(boxes[best], boxes) >= VOTE_IOU) * (classes[best, None] == classes) * scores**2
-    return FrameBoxes(votes @ boxes / votes.sum(axis=1, keepdims=True), classes[best], scores=scores[best])
+    boxes, classes, scores = votes @ boxes / votes.sum(axis=1, keepdims=True), classes[best], scores[best]
+
+    in_a_better = np.tril(box_overlaps(boxes, boxes) > INSIDE_SHARE * box_areas(boxes)[:, None], k=-1)
+    scores = scores * np.where(in_a_better.any(axis=1), PART_DOUBT, 1)
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
+    return FrameBoxes(boxes[order], classes[order], scores=scores[order])

@@ -10,7 +10,7 @@ from seascaffold.datasets.images import resize_image
 from seascaffold.geometry.camera import Size
 from seascaffold.geometry.horizon import Horizon
 
-TILE_OVERLAP = 1 / 3
+TILE_OVERLAP = 0.25
 BOX_MARGIN = 1.25
 PADDING = (114, 114, 114)
 
@@ -80,5 +80,5 @@ class Tiling:
         """The windows (., 4) to run on: small ones for small boxes, and large ones for the rest."""
         if self.whole_frames:
             return np.array([[0, 0, *frame]])
-        whole = tiles(frame, max(frame))
-        return np.vstack([tiles(frame, square_side(frame, self.side)), full_height_squares(frame), whole])
+        small, middling = (tiles(frame, square_side(frame, share)) for share in (self.side, self.side**0.5))
+        return np.vstack([small, middling, full_height_squares(frame), tiles(frame, max(frame))])
