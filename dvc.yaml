@@ -324,7 +324,7 @@ stages:
     foreach: ${scored}
     do:
       cmd: python -m stages.predict ${key}
-      params: [compute, data]
+      params: [compute, data, predict]
       outs: ["data/predictions/${key}"]
       deps:
         - models/${key}
@@ -344,6 +344,7 @@ stages:
         - seascaffold/errors.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/decision.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/inference.py
         - seascaffold/networks/pyramid.py

@@ -119,6 +119,10 @@ rounds:  # of features, pseudo_labels and retrain; student: teacher
   round1: warmup
 segmenter: round1  # the model that becomes models/segmenter
 
+predict:  # odds of an obstacle against the likelier of water and sky; paper 1 and 1
+  likely_odds: 0.7  # of each pixel of an obstacle
+  sure_odds: 3  # of at least one
+
 scored:  # model: its file in metrics/
   warmup: warmup
   segmenter: mods

@@ -8,7 +8,7 @@ from seascaffold.datasets.images import read_image, read_mask, write_image
 from seascaffold.datasets.index import read_index
 from seascaffold.datasets.mods import read_mods
 from seascaffold.geometry.horizon import horizon_from_mask
-from seascaffold.networks.inference import segment
+from seascaffold.networks.decision import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
 from seascaffold.settings.params import Params
@@ -26,14 +26,14 @@ def main(params: Params, name: str) -> None:
         key: info for key, info in read_index(Path("data/frames.json")).items() if info.split == "val"
     }
     for key, info in progress(validation.items(), "Validation"):
-        classes = segment(model, read_image(info.image), horizons.get(key))
+        classes = segment(model, read_image(info.image), horizons.get(key), params.predict)
         write_image(out / "validation" / f"{key}.png", paint(classes))
 
     if params.data.benchmark != params.data.dataset:
         for frame in progress(read_mods(params.data.benchmark), "Benchmark"):
             # The network takes no band, so the field of view does not matter.
             horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None
-            classes = segment(model, read_image(frame.image), horizon)
+            classes = segment(model, read_image(frame.image), horizon, params.predict)
             write_image(out / "benchmark" / f"{frame.name}.png", paint(classes))
 
 

@@ -69,6 +69,7 @@ class Params(Section):
     retrain: seg.Retrain
     rounds: dict[Name, Name]
     segmenter: Name
+    predict: seg.Predict
     scored: dict[Name, Name]
     evaluate: Evaluate
     detection: Annotated[list[Literal["boxes", "stand_in"]], Field(max_length=1)]

@@ -65,3 +65,8 @@ class PseudoLabels(Section):
 
 class Retrain(Phase):
     start: Literal["scratch", "teacher"]
+
+
+class Predict(Section):
+    likely_odds: Positive
+    sure_odds: Positive

@@ -9,7 +9,7 @@ from seascaffold.datasets.annotation import read_annotations
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.errors import InputError
-from seascaffold.networks.inference import segment
+from seascaffold.networks.decision import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.report.pictures import contact_sheet, draw_annotation, draw_certainty
 from seascaffold.scaffolding.labels import LabelFile
@@ -27,13 +27,13 @@ def show_frame(root: Path, name: str) -> np.ndarray:
     annotation = read_annotations(root / "data/annotations.json").get(name)
     pictures = {"Annotation": draw_annotation(image, annotation, horizon)}
 
-    rounds = read_params(root / "params.yaml").rounds
-    titles = {"partial": "Partial labels"} | {student: f"Pseudo labels, {student}" for student in rounds}
+    params = read_params(root / "params.yaml")
+    titles = {"partial": "Partial labels"} | {stem: f"Pseudo labels, {stem}" for stem in params.rounds}
     for stem, title in titles.items():
         path = root / f"data/labels/{stem}.h5"
         if path.exists() and name in (labels := LabelFile(path)).names:
             pictures[title] = draw_certainty(image, labels[name].certainty)
     if (root / "models/segmenter").exists():
-        classes = segment(Segmenter.load(root / "models/segmenter"), image, horizon)
+        classes = segment(Segmenter.load(root / "models/segmenter"), image, horizon, params.predict)
         pictures["Prediction"] = draw_certainty(image, np.eye(3)[:, classes])
     return contact_sheet(pictures)
