@@ -72,6 +72,7 @@ warmup:  # eq. 3
     learning_rate: 0.003  # paper 1.0e-6
     encoder_pace: 1  # the encoder's share of that rate
     momentum: 0.9  # AdamW's first beta; paper 0.9
+    max_gradient: null  # the norm that a longer gradient is cut to
     weight_decay: 0.01
     schedule: cosine  # cosine (after a short rise), polynomial or step; paper polynomial
     decay_power: 0.9  # of the polynomial schedule; paper 0.9
@@ -103,6 +104,7 @@ retrain:  # eq. 8
     learning_rate: 0.003
     encoder_pace: 1
     momentum: 0.9
+    max_gradient: null
     weight_decay: 0.01
     schedule: cosine
     decay_power: 0.9
@@ -113,15 +115,15 @@ retrain:  # eq. 8
   lambda_pairwise: 0.01  # λ1; paper 1
   lambda_projection: 0.05  # paper 0
   lambda_separation: 0.0001  # λ3; paper 1.0e-4
-  lambda_false_alarm: 0.01  # paper 0
+  lambda_false_alarm: 0.03  # paper 0
 
 rounds:  # of features, pseudo_labels and retrain; student: teacher
   round1: warmup
 segmenter: round1  # the model that becomes models/segmenter
 
 predict:  # odds of an obstacle against the likelier of water and sky; paper 1 and 1
-  likely_odds: 0.7  # of each pixel of an obstacle
-  sure_odds: 3  # of at least one
+  likely_odds: 0.6  # of each pixel of an obstacle
+  sure_odds: 1.5  # of at least one
 
 scored:  # model: its file in metrics/
   warmup: warmup
@@ -157,7 +159,7 @@ crops:
   side: 0.3333  # of a small square, as a share of the frame's height; paper 360 / 1080
   size: 384  # that crops are scaled to; paper 384
   max_zoom: 1.1  # small frames are enlarged no more than this, and give smaller crops
-  background_ratio: 0.5  # further crops in an epoch, for each box
+  background_ratio: 0.8  # further crops in an epoch, for each box
   whole_frames: false  # train on whole frames at that scale instead
 
 retinanet:
@@ -178,6 +180,7 @@ detector:
     learning_rate: 0.003
     encoder_pace: 1
     momentum: 0.9
+    max_gradient: 1
     weight_decay: 0.01
     schedule: cosine  # paper step
     decay_power: 0.9
@@ -185,7 +188,7 @@ detector:
     decay_factor: 0.1  # paper 0.1
   focal_alpha: 0.25
   focal_gamma: 2
-  box_weight: 1  # of the box loss, beside the class loss
+  box_weight: 0.5  # of the box loss, beside the class loss
   zoom: 1.3  # most magnification or reduction of a crop
   colour: 0.3  # as under augmentation
 

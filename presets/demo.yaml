@@ -9,4 +9,7 @@ retinanet:
   width: 0.1
   channels: 26
   anchor_scale: 2
-detector: {steps: null, batch_size: 32}
+detector:
+  steps: null
+  batch_size: 32
+  optimizer: {learning_rate: 0.003}

@@ -9,4 +9,7 @@ retinanet:
   width: 1
   channels: 32
   anchor_scale: 3
-detector: {steps: 5000, batch_size: 16}
+detector:
+  steps: 4000
+  batch_size: 16
+  optimizer: {learning_rate: 0.0015}

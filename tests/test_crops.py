@@ -98,12 +98,12 @@ def test_a_box_of_two_pixels_gets_anchors():
 def test_a_sliver_and_a_crowd_are_no_background_but_a_part_of_a_sliver_is(kind, inside):
     targets, _ = match_anchors(np.array([[8.0, 8, 40, 40]]), np.array([kind]), ANCHORS)
 
-    def target_of(*anchor):
-        return targets[np.isclose(ANCHORS, anchor).all(axis=1)].item()
+    def target_of(x, y):
+        return targets[np.isclose(ANCHORS[:, :2], (x, y)).all(axis=1)].item()
 
-    assert target_of(24, 24, 32, 32) == IGNORED
-    assert target_of(22, 22, 8, 8) == inside
-    assert target_of(58, 58, 8, 8) == BACKGROUND
+    assert target_of(24, 24) == IGNORED
+    assert target_of(22, 22) == inside
+    assert target_of(58, 58) == BACKGROUND
 
 
 def test_offsets_decode_by_hand():

@@ -15,6 +15,7 @@ CPU = Device(torch.device("cpu"), bfloat16=False)
 
 def optimizer(**changes):
     values = {"name": "adamw", "learning_rate": 0.05, "encoder_pace": 1, "momentum": 0.9, "weight_decay": 0}
+    values |= {"max_gradient": None}
     return Optimizer(
         **values
         | {"schedule": "cosine", "decay_power": 0.9, "decay_epochs": 50, "decay_factor": 0.1}

@@ -11,8 +11,8 @@ from seascaffold.geometry.camera import Size
 from seascaffold.networks.encoder import STRIDES, Encoder
 from seascaffold.settings import detector as settings
 
-ASPECTS = (0.5, 1, 2.5)
-"""Width over height of the anchors in each cell."""
+ASPECT = 1.3
+"""Width over height of a cell's one anchor. With three, a short training cannot tell which one to use."""
 PRIOR = 0.01
 LEAST_CHANNELS = 8
 """With fewer, the gradient of a strided 1x1 convolution crashes torch 2.14 on an AVX2 CPU."""
@@ -41,8 +41,7 @@ class RetinaNet(nn.Module):
 
         def per_anchor(head: nn.Module) -> Tensor:
             cells = torch.cat([head(level).flatten(2).transpose(1, 2) for level in levels], dim=1)
-            wide = cells.to(torch.promote_types(cells.dtype, torch.float32))
-            return wide.unflatten(2, (len(ASPECTS), -1)).flatten(1, 2)
+            return cells.to(torch.promote_types(cells.dtype, torch.float32))
 
         return Detections(per_anchor(self.classify), per_anchor(self.regress))
 
@@ -58,7 +57,7 @@ def _head(network: settings.RetinaNet, outputs: int, bias: float) -> nn.Sequenti
     tower = [Conv2dNormActivation(width, width, norm_layer=None) for _ in range(network.head_depth)]
     for convolution, _ in tower:
         nn.init.kaiming_normal_(convolution.weight)
-    last = nn.Conv2d(width, len(ASPECTS) * outputs, 3, padding=1)
+    last = nn.Conv2d(width, outputs, 3, padding=1)
     last.weight.data.normal_(std=0.01)
     last.bias = nn.Parameter(torch.full((last.out_channels,), float(bias)))
     return nn.Sequential(*tower, last)
@@ -69,9 +68,9 @@ def anchors_for(size: Size, scale: float) -> Tensor:
     levels = []
     for stride in STRIDES:
         x, y = (torch.arange(stride / 2, extent, stride) for extent in size)
-        centres = torch.cartesian_prod(y, x).flip(1)[:, None]
-        shapes = scale * stride * torch.tensor(ASPECTS)[:, None] ** torch.tensor([0.5, -0.5])
-        levels.append(torch.cat(torch.broadcast_tensors(centres, shapes), dim=2).flatten(0, 1))
+        centres = torch.cartesian_prod(y, x).flip(1)
+        shape = scale * stride * ASPECT ** torch.tensor([0.5, -0.5])
+        levels.append(torch.cat(torch.broadcast_tensors(centres, shape), dim=1))
     return torch.cat(levels)
 
 

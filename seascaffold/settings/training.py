@@ -17,6 +17,7 @@ class Optimizer(Section):
     learning_rate: Positive
     encoder_pace: Fraction
     momentum: Annotated[Fraction, Field(lt=1)]
+    max_gradient: Positive | None
     weight_decay: NonNegative
     schedule: Literal["cosine", "polynomial", "step"]
     decay_power: Positive

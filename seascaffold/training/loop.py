@@ -53,6 +53,8 @@ def fit(
         if total.requires_grad:  # an objective may find nothing to learn from a batch
             optimizer.zero_grad()
             total.backward()
+            if settings.max_gradient:
+                torch.nn.utils.clip_grad_norm_(objective.parameters(), settings.max_gradient)
             for group in optimizer.param_groups:
                 group["lr"] = group["pace"] * learning_rate(settings, step, steps, epoch)
             optimizer.step()
