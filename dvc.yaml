@@ -165,7 +165,7 @@ stages:
         - data/annotations.json
         - data/horizon.json
         - data/labels/partial.h5
-        - models/pretrained
+        - models/pretrained/segmenter
         - stages/common.py
         - stages/segmenter_training.py
         - stages/training.py
@@ -276,7 +276,7 @@ stages:
         - data/annotations.json
         - data/horizon.json
         - models/${item}
-        - models/pretrained
+        - models/pretrained/segmenter
         - stages/common.py
         - stages/retrain.py
         - stages/segmenter_training.py
@@ -433,7 +433,7 @@ stages:
         - data/boxes.json
         - data/frames.json
         - data/horizon.json
-        - models/pretrained
+        - models/pretrained/detector
         - stages/common.py
         - stages/detector_training.py
         - stages/stand_in.py
@@ -474,7 +474,7 @@ stages:
     do:
       cmd: python -m stages.blend ${item}
       params: [blend]
-      outs: [data/blend.json]
+      outs: [data/blend.json, data/blend_frames.json]
       deps:
         - data/${item}.json
         - data/frames.json
@@ -528,8 +528,8 @@ stages:
       deps:
         - data/crops.json
         - data/blend.json
-        - data/frames.json
-        - models/pretrained
+        - data/blend_frames.json
+        - models/pretrained/detector
         - stages/common.py
         - stages/detector.py
         - stages/detector_training.py
@@ -572,7 +572,8 @@ stages:
       metrics:
         - metrics/detector.json: {cache: false}
       plots:
-        - metrics/precision_recall.csv: {cache: false, x: recall, y: precision}
+        - metrics/precision_recall.csv:
+            {cache: false, x: recall, y: precision, template: stages/precision_recall.json}
       deps:
         - models/detectors
         - data/boxes.json

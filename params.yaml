@@ -41,7 +41,7 @@ partial_labels:  # eq. 2, in pixels at 512x384
 network:
   encoder:
     name: mobilenetv4_conv_small  # a timm model with features at strides 4 to 32
-    pretrained: false  # true downloads timm's weights; or models/pretrained/NAME.safetensors
+    pretrained: false  # true downloads timm's weights; for a file, see models/pretrained/
   channels: 32  # of the decoder
   use_horizon: true  # give the horizon to the decoder
 

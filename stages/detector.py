@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from seascaffold.datasets.boxes import read_boxes
+from seascaffold.datasets.index import read_index
 from seascaffold.detection.crops import read_crops
 from seascaffold.detection.evidence import write_evidence
 from seascaffold.settings.params import Params
@@ -12,10 +13,10 @@ from stages.training import write_losses
 
 
 def main(params: Params, variant: str) -> None:
-    inputs = [Path("data/blend.json"), Path("data/crops.json"), Path("data/frames.json")]
-    (classes, labels), crops = read_boxes(inputs[0]), read_crops(inputs[1])
+    inputs = [Path("data/blend.json"), Path("data/blend_frames.json"), Path("data/crops.json")]
+    (classes, labels), index, crops = read_boxes(inputs[0]), read_index(inputs[1]), read_crops(inputs[2])
     weighting = params.weighting[variant]
-    with trained_detector(params, classes, labels, crops, params.seed, weighting, inputs) as trained:
+    with trained_detector(params, classes, labels, index, crops, params.seed, weighting, inputs) as trained:
         model, evidence, history = trained
         model.save(Path("models/detectors") / variant)
         write_evidence(Path(f"data/evidence/{variant}.json"), evidence.by_frame())

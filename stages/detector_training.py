@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from seascaffold.datasets.boxes import FrameBoxes
-from seascaffold.datasets.index import read_index
+from seascaffold.datasets.index import FrameInfo
 from seascaffold.detection.crops import Crops
 from seascaffold.detection.detector import Description, Detector
 from seascaffold.detection.evidence import Evidence
@@ -27,6 +27,7 @@ def trained_detector(
     params: Params,
     classes: list[str],
     labels: Mapping[str, FrameBoxes],
+    index: Mapping[str, FrameInfo],
     crops: Crops,
     seed: int,
     weighting: Weighting,
@@ -36,9 +37,7 @@ def trained_detector(
     torch.manual_seed(seed)
     settings, device = params.detector, choose_device(params.compute)
     model = Detector(Description(classes=classes, network=params.retinanet, tiling=crops.tiling))
-    samples = CropSamples(
-        crops, labels, read_index(Path("data/frames.json")), model.anchors.numpy(), settings
-    )
+    samples = CropSamples(crops, labels, index, model.anchors.numpy(), settings)
     objective, load = assemble(CropLosses(model, model.anchors, settings), samples, weighting)
     batches = Batches(samples.items, load, settings.batch_size, seed)
     steps = settings.steps or settings.epochs * batches.steps_per_epoch

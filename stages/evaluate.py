@@ -12,11 +12,10 @@ from stages.common import run, write_metrics
 
 def main(params: Params, model: str, report: str) -> None:
     predictions, scores = Path("data/predictions") / model, {}
-    if params.data.benchmark != params.data.dataset:
+    if params.data.has_benchmark:
         frames, zone = read_mods(params.data.benchmark), params.evaluate
-        scores = evaluate_mods(frames, predictions / "benchmark", zone.danger_range, zone.camera_height)[
-            "total"
-        ]
+        mods = evaluate_mods(frames, predictions / "benchmark", zone.danger_range, zone.camera_height)
+        scores = mods["total"]
     masks = read_validation_masks(Path("data/inventory/masks.json"))
     scores |= class_iou((mask, predictions / "validation" / f"{name}.png") for name, mask in masks.items())
     write_metrics(report, scores)

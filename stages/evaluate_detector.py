@@ -20,6 +20,8 @@ def main(params: Params) -> None:
         found = model.detect_all({name: index[name].image for name in truth})
         scores[variant], rows = average_precision(classes, truth, found)
         curves += [{"curve": f"{variant}: {row.pop('class')}"} | row for row in rows]
+    if not curves:
+        print(f"No validation frame has a box of {', '.join(classes)}, so nothing is scored.")
     write_metrics("detector", scores)
     write_table(Path("metrics/precision_recall.csv"), curves)
 

@@ -29,7 +29,7 @@ def main(params: Params, name: str) -> None:
         classes = segment(model, read_image(info.image), horizons.get(key), params.predict)
         write_image(out / "validation" / f"{key}.png", paint(classes))
 
-    if params.data.benchmark != params.data.dataset:
+    if params.data.has_benchmark:
         for frame in progress(read_mods(params.data.benchmark), "Benchmark"):
             # The network takes no band, so the field of view does not matter.
             horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None

@@ -15,11 +15,8 @@ from stages.detector_training import trained_detector
 
 def main(params: Params) -> None:
     inputs = [Path("data/boxes.json"), Path("data/frames.json"), Path("data/horizon.json")]
-    (classes, labels), index, horizons = (
-        read_boxes(inputs[0]),
-        read_index(inputs[1]),
-        read_horizons(inputs[2]),
-    )
+    classes, labels = read_boxes(inputs[0])
+    index, horizons = read_index(inputs[1]), read_horizons(inputs[2])
     training = [name for name in labels if index[name].split == "train"]
     seed = params.stand_in.seed
     shuffled = np.random.default_rng(seed).permutation(training).tolist()
@@ -27,7 +24,7 @@ def main(params: Params) -> None:
     known = {name: labels[name] for name in training if name not in new}
 
     crops = plan_crops(known, index, horizons, params.crops)
-    with trained_detector(params, classes, known, crops, seed, "equal", inputs) as (model, _, _):
+    with trained_detector(params, classes, known, index, crops, seed, "equal", inputs) as (model, _, _):
         found = model.detect_all({name: index[name].image for name in sorted(new)}, params.stand_in.threshold)
         write_boxes(Path("data/stand_in.json"), classes, labels | found)
 

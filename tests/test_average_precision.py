@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
-from seascaffold.errors import InputError
 from seascaffold.evaluation.average_precision import average_precision
 
 CLASSES = ["boat", "buoy"]
@@ -61,6 +60,5 @@ def test_no_detections_score_zero(found):
 
 
 @pytest.mark.parametrize("truth", [{}, {"a": frame([A], [IGNORED])}])
-def test_no_truth_is_an_error(truth):
-    with pytest.raises(InputError, match="No validation frame has a box of boat, buoy"):
-        average_precision(CLASSES, truth, {})
+def test_no_truth_gives_no_scores(truth):
+    assert average_precision(CLASSES, truth, {}) == ({}, [])

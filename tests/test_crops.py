@@ -127,3 +127,9 @@ def test_pixels_and_targets_move_together(tmp_path, seed, whole_frames):
     rows, columns = np.nonzero(grey > (grey.min() + grey.max()) / 2)
     box = batch["boxes"][batch["targets"] == 1][0].tolist()
     assert box == pytest.approx([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1], abs=1)
+
+
+def test_a_box_that_only_touches_the_window_is_out_of_view():
+    # In floats, 103 * (128 / 103) falls just short of 128.
+    boxes, window = np.array([[20.0, 20, 40, 30], [103, 50, 120, 60]]), np.array([0, 0, 103, 103])
+    assert crop_boxes(boxes, np.zeros(2, int), window, (128, 128), False)[0].tolist() == [0]

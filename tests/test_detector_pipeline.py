@@ -49,10 +49,16 @@ def test_with_boxes_alone_proposals_join_the_training(finished, tmp_path):
     assert not {"partial_labels", "warmup", "evaluate"} & ran
     assert len(read_json(workspace, "data/blend.json")["frames"]) == 4
 
+    shutil.copytree(dataset / "voyage-01", workspace.root / "data/dataset/voyage-03")
+    assert "detector@plain" not in workspace.repro("detector")
+
     (workspace.root / "data/dataset/boxes").mkdir()
     shutil.copy(workspace.root / "data/proposals/coco.json", workspace.root / "data/dataset/boxes")
-    workspace.repro("blend")
+    (workspace.root / "data/dataset/checked.txt").write_text("voyage-01/0000\n")
+    workspace.repro("propose")
     assert len(read_json(workspace, "data/blend.json")["frames"]) == 8
+    # The checked frame's boxes exist only in the file that this one will replace.
+    assert len(read_json(workspace, "data/proposals/coco.json")["images"]) == 8
 
 
 def test_pick_lists_unchecked_training_frames(finished):

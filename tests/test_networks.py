@@ -79,10 +79,12 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
 
 def test_pretrained_weights_come_from_a_local_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "models/pretrained").mkdir(parents=True)
+    (tmp_path / "models/pretrained/segmenter").mkdir(parents=True)
     weights = timm.create_model("resnet18").state_dict()
-    save_file(weights, "models/pretrained/mine.safetensors")
-    encoder = Encoder(training.Encoder(name="resnet18", pretrained="models/pretrained/mine.safetensors"))
+    save_file(weights, "models/pretrained/segmenter/mine.safetensors")
+    encoder = Encoder(
+        training.Encoder(name="resnet18", pretrained="models/pretrained/segmenter/mine.safetensors")
+    )
     assert torch.equal(encoder.body.conv1.weight, weights["conv1.weight"])
 
 

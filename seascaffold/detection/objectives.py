@@ -44,11 +44,11 @@ class GradientObjective(PlainObjective):
         return alignments(self.losses, batch, crop_losses, self.direction)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        # First, so that only one batch's activations are in memory at a time.
-        self.direction = trusted_gradient(self.losses, checked_part(batch))
         # A difference of two near losses needs all of float32's digits.
         with (
             torch.autocast(batch["image"].device.type, enabled=False),
             torch.backends.cudnn.flags(enabled=True, allow_tf32=False),
         ):
+            # First, so that only one batch's activations are in memory at a time.
+            self.direction = trusted_gradient(self.losses, checked_part(batch))
             return super().forward(batch)

@@ -57,7 +57,8 @@ class CropSamples:
     def _read(self) -> Callable[[Path], np.ndarray]:
         """Decoding a large frame takes far longer than cutting a crop from it."""
         largest = max(3 * math.prod(self.index[name].size) for name in self.labels)
-        return lru_cache(DECODED_BYTES // largest)(read_image)
+        worker = torch.utils.data.get_worker_info()
+        return lru_cache(DECODED_BYTES // largest // (worker.num_workers if worker else 1))(read_image)
 
     def load(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
         drawn = [self._crop(item or _any_of(self.crops.background, random), random) for item in items]

@@ -13,6 +13,7 @@ POSITIVE_IOU, NEGATIVE_IOU = 0.5, 0.4
 NEAREST_ANCHORS = 4
 LEAST_VISIBLE_SHARE = 0.6
 LEAST_SHRUNK_SIDE = 4
+ROUNDING = 1e-3
 
 
 def crop_boxes(
@@ -26,7 +27,7 @@ def crop_boxes(
     visible = whole.clip(0, np.tile(size, 2))
     areas = box_areas(visible)
     clear = (areas >= LEAST_VISIBLE_SHARE * box_areas(whole)) & (areas >= shrunk * LEAST_SHRUNK_SIDE**2)
-    shown = np.flatnonzero(areas > 0)
+    shown = np.flatnonzero((visible[:, 2:] - visible[:, :2] > ROUNDING).all(axis=1))
     return shown, visible[shown], np.where(clear | (classes == IGNORED), classes, UNCLEAR)[shown]
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
 
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
-from seascaffold.errors import InputError
 
 _DIGITS = 4
 _NOTHING = FrameBoxes(np.empty((0, 4)), np.empty(0, int))
@@ -22,9 +21,7 @@ def average_precision(
     """
     present = sorted({int(number) for frame in truth.values() for number in frame.classes} - {IGNORED})
     if not present:
-        raise InputError(
-            f"No validation frame has a box of {', '.join(classes)}. Label some (see docs/data.md)."
-        )
+        return {}, []
     detections = [found.get(name, _NOTHING) for name in truth]
     evaluation = COCOeval_faster(
         _as_coco(list(truth.values()), present),

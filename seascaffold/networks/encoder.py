@@ -57,5 +57,5 @@ def _create(encoder: settings.Encoder, options: dict[str, Any]) -> Any:
     except Exception as error:  # timm passes on whatever the hub, the network or the file raises
         raise InputError(
             f"Cannot build the encoder {encoder.name}: {error}\nIf its weights cannot be downloaded, set "
-            "encoder.pretrained to a .safetensors file in models/pretrained/, or to false for a random start."
+            "encoder.pretrained to a file (see models/pretrained/), or to false for a random start."
         ) from error

@@ -15,11 +15,17 @@ from seascaffold.settings.training import Compute
 from seascaffold.strict_yaml import load_yaml
 
 Name = Annotated[str, Field(pattern=r"^\w+$")]
+NO_BENCHMARK = Path("data/no-benchmark.txt")
+"""A stage's dependency must exist, so this file stands for none."""
 
 
 class Data(Section):
     dataset: Path
     benchmark: Path
+
+    @property
+    def has_benchmark(self) -> bool:
+        return self.benchmark != NO_BENCHMARK
 
 
 class Demo(Section):
@@ -109,6 +115,14 @@ class Params(Section):
             raise ValueError("detection and stand_ins: name stand_in in both lists, or in neither")
         for variant in self.detectors:
             _require_model("detectors", variant, list(self.weighting))
+        return self
+
+    @model_validator(mode="after")
+    def _weights_lie_where_their_stages_look(self) -> Self:
+        for key, owner in [("network", "segmenter"), ("retinanet", "detector")]:
+            file, folder = getattr(self, key).encoder.pretrained, f"models/pretrained/{owner}/"
+            if isinstance(file, str) and not file.startswith(folder):
+                raise ValueError(f"{key}.encoder.pretrained: move {file} into {folder}")
         return self
 
 

@@ -34,4 +34,4 @@ class Training(Section):
 class Encoder(Section):
     name: Annotated[str, Field(pattern=r"^[\w.-]+$")]
     # DVC watches that folder, so a changed file reruns the training.
-    pretrained: bool | Annotated[str, Field(pattern=r"^models/pretrained/[^/]+\.safetensors$")]
+    pretrained: bool | Annotated[str, Field(pattern=r"^models/pretrained/\w+/[^/]+\.safetensors$")]

@@ -30,7 +30,8 @@ CHECKED_SHARE = 0.1
 
 def run_blends(root: Path, seeds: int, steps: int, jobs: int) -> str:
     """Each experiment runs in a copy of the workspace. What has run before comes from DVC's cache."""
-    if not read_params(root / "params.yaml").detection:
+    params = read_params(root / "params.yaml")
+    if not params.detection:
         raise InputError("The detector is off in params.yaml, and the blends need it. See docs/detector.md.")
     started = time.strftime("%Y%m%d-%H%M%S")
     shared = {
@@ -48,15 +49,17 @@ def run_blends(root: Path, seeds: int, steps: int, jobs: int) -> str:
             f"blend.{key}": value for key, value in BLENDS[blend].items()
         }
         _experiment(root, name, shared | own, ["evaluate_detector", *["suspects"] * bool(damaged)], jobs)
-        return Run(
-            blend, _metrics(root, name, "detector"), _metrics(root, name, "suspects") if damaged else {}
-        )
+        scores = _metrics(root, name, "detector")
+        if not scores["plain"]:
+            raise InputError("The blends are scored on validation frames, and none has a box. Label some.")
+        return Run(blend, scores, _metrics(root, name, "suspects") if damaged else {})
 
     # Once, or every job would train its own.
     _experiment(root, f"stand-in-{started}", shared, ["stand_in"], jobs=1)
     planned = list(product(range(seeds), BLENDS))
     with ThreadPoolExecutor(jobs) as pool:
-        return blend_table(list(progress(pool.map(run, planned), "Blends", len(planned), unit="experiment")))
+        runs = list(progress(pool.map(run, planned), "Blends", len(planned), unit="experiment"))
+    return f"{steps} steps, reweighted by the {params.weighting['reweighted']} rule.\n\n{blend_table(runs)}"
 
 
 def _experiment(root: Path, name: str, params: Mapping[str, object], targets: list[str], jobs: int) -> None:

@@ -12,6 +12,7 @@ from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.layouts.recognise import open_layout
 from seascaffold.datasets.mods import read_mods
 from seascaffold.errors import InputError
+from seascaffold.settings.params import NO_BENCHMARK
 from seascaffold.workspace.presets import overlay, read_preset
 from seascaffold.workspace.template import PIPELINE, template_files
 
@@ -29,6 +30,8 @@ def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: P
         raise InputError("A workspace is a git repository, and git is not installed. Install it.")
     copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
     files, params = template_files(), Path("params.yaml")
+    if dataset and not benchmark:
+        files[NO_BENCHMARK] = b"For MODS scores, set data.benchmark in params.yaml to a MODS folder.\n"
     pointers = [target.with_suffix(".dvc") for target in copies]
     _refuse_to_overwrite(root, [*files, *copies, *pointers, Path(".dvc"), Path("dvc.lock"), Path("metrics")])
     _check_data(root, copies)
@@ -51,7 +54,7 @@ def _data_params(copies: dict[Path, Path]) -> dict[str, Any]:
         return {}
     if DATASET not in copies:
         return {"data": {"benchmark": BENCHMARK.as_posix()}}
-    benchmark = BENCHMARK if BENCHMARK in copies else DATASET
+    benchmark = BENCHMARK if BENCHMARK in copies else NO_BENCHMARK
     data = {"dataset": DATASET.as_posix(), "benchmark": benchmark.as_posix()}
     return {"render": [], "data": data} | _branches_for(copies[DATASET])
 

@@ -12,7 +12,7 @@ PIPELINE = _LIBRARY / "template" if (_LIBRARY / "template").is_dir() else _LIBRA
 
 def template_files() -> dict[Path, bytes]:
     """Contents by path in the workspace."""
-    patterns = ["dvc.yaml", "params.yaml", "presets/*.yaml", "stages/*.py", "models/pretrained/README.md"]
+    patterns = ["dvc.yaml", "params.yaml", "presets/*.yaml", "stages/*.*", "models/pretrained/*/README.md"]
     sources = {path.relative_to(PIPELINE): path for pattern in patterns for path in PIPELINE.glob(pattern)}
     for path in _LIBRARY.rglob("*.py"):
         if not path.is_relative_to(_LIBRARY / "template"):
