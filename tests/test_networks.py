@@ -93,7 +93,7 @@ def test_a_failed_download_names_the_way_out(monkeypatch):
         raise ConnectionError("no route")
 
     monkeypatch.setattr(timm.models._builder, "load_state_dict_from_hf", offline)
-    with pytest.raises(InputError, match=r"(?s)no route.*safetensors file.*false"):
+    with pytest.raises(InputError, match=r"(?s)no route.*models/pretrained.*false"):
         Encoder(training.Encoder(name="resnet18.a1_in1k", pretrained=True))
 
 
