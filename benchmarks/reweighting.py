@@ -19,7 +19,7 @@ from seascaffold.detection.detector import Detector
 from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses, normaliser
 from seascaffold.detection.objectives import GradientObjective, PlainObjective, TrustObjective
-from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
+from seascaffold.detection.reweighting import alignments, crop_weights
 from seascaffold.detection.samples import CropSamples, checked_part
 from seascaffold.settings.params import read_params
 from seascaffold.training.batches import Batch
@@ -78,9 +78,7 @@ def weight_errors() -> list[float]:
     (losses, _, batches), (exact_losses, _, _) = prepare(), prepare()
     errors = []
     for batch in batches:
-        weights = crop_weights(
-            alignments(losses, batch, losses(batch), trusted_gradient(losses, checked_part(batch)))
-        )
+        weights = crop_weights(alignments(losses, batch, checked_part(batch)))
         errors.append(
             (weights - unrolled_weights(exact_losses.double(), batch, checked_part(batch))).abs().sum().item()
         )

@@ -7,7 +7,7 @@ import torch
 from benchmarks.unrolled import unrolled_weights
 from seascaffold.datasets.images import write_image
 from seascaffold.detection.losses import CropLosses, mean_loss
-from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
+from seascaffold.detection.reweighting import alignments, crop_weights
 from seascaffold.detection.samples import CHECKED, CropSamples, checked_part
 from seascaffold.detection.trust import anchor_doubts, trust_in, with_neighbours
 from seascaffold.detection.variants import assemble
@@ -36,7 +36,7 @@ def samples(tmp_path):
 
 def new_losses():
     model = build()
-    # A new ResNet's zeros put ReLUs exactly on their kinks, where a slope has two values.
+    # A new ResNet's zeros would switch its residual branches off.
     for weight in model.parameters():
         weight.data += 0.01 * torch.randn_like(weight)
     return CropLosses(model, model.anchors, PARAMS.detector).train()
@@ -51,9 +51,16 @@ def two_batches(samples, seed):
 def test_weights_equal_those_of_the_unrolled_step(samples, seed):
     losses, (batch, checked) = new_losses().double(), two_batches(samples, seed)
     exact = unrolled_weights(losses, batch, checked)
-    weights = crop_weights(alignments(losses, batch, losses(batch), trusted_gradient(losses, checked)))
+    weights = crop_weights(alignments(losses, batch, checked))
     assert exact.std() > 0.01
-    torch.testing.assert_close(weights, exact, atol=1e-6, rtol=0)
+    torch.testing.assert_close(weights, exact, atol=1e-10, rtol=0)
+
+
+def test_weights_stay_within_a_percent_in_mixed_precision(samples):
+    losses, (batch, checked) = new_losses(), two_batches(samples, 0)
+    with torch.autocast("cpu", torch.bfloat16):
+        weights = crop_weights(assemble(losses, samples, "gradient")[0].merits(batch))
+    assert (weights - unrolled_weights(losses.double(), batch, checked)).abs().sum() < 0.01
 
 
 def test_the_step_descends_the_weighted_loss(samples):
@@ -78,7 +85,7 @@ def test_weights_by_hand():
 
 def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
     objective, load = assemble(new_losses(), samples, "gradient")
-    objective.merits = lambda batch, crop_losses: -torch.ones(len(crop_losses))
+    objective.merits = lambda batch: -torch.ones(len(batch["image"]))
     before = [weight.clone() for weight in objective.parameters()]
     history = fit(
         objective, Batches(samples.items, load, 4, 0), 2, PARAMS.detector.optimizer, CPU, tmp_path / "c"

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses, normaliser, weighted_losses
-from seascaffold.detection.reweighting import alignments, crop_weights, trusted_gradient
+from seascaffold.detection.reweighting import alignments, crop_weights
 from seascaffold.detection.samples import checked_part
 from seascaffold.training.batches import Batch
 
@@ -15,13 +15,15 @@ class PlainObjective(nn.Module):
         super().__init__()
         self.losses, self.evidence = losses, evidence
 
-    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
-        return crop_losses.new_ones(len(crop_losses))
+    def merits(self, batch: Batch) -> Tensor:
+        return torch.ones(len(batch["image"]))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
+        # First, so that only one pass's activations are in memory at a time.
+        merits = self.merits(batch)
         detections = self.losses.model(batch["image"])
         crop_losses = self.losses.of(detections, batch)
-        weights = crop_weights(self.merits(batch, crop_losses))
+        weights = crop_weights(merits.to(crop_losses))
         self.evidence.record(batch, detections.logits, crop_losses, weights)
         terms = weighted_losses(crop_losses / normaliser(batch), weights)
         # Without a gradient the loop skips the step; with one of zero, momentum would still move the model.
@@ -31,24 +33,17 @@ class PlainObjective(nn.Module):
 class TrustObjective(PlainObjective):
     """A crop is worth the least trusted box in it."""
 
-    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
-        return self.evidence.trust[batch["slots"].cpu()].amin(1).to(crop_losses)
+    def merits(self, batch: Batch) -> Tensor:
+        return self.evidence.trust[batch["slots"].cpu()].amin(1)
 
 
 class GradientObjective(PlainObjective):
     """The paper's rule. A batch brings crops from the reweight set along."""
 
-    direction: dict[str, Tensor]
-
-    def merits(self, batch: Batch, crop_losses: Tensor) -> Tensor:
-        return alignments(self.losses, batch, crop_losses, self.direction)
-
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
-        # A difference of two near losses needs all of float32's digits.
+    def merits(self, batch: Batch) -> Tensor:
+        # In bfloat16, the weights would be off by several percent.
         with (
             torch.autocast(batch["image"].device.type, enabled=False),
             torch.backends.cudnn.flags(enabled=True, allow_tf32=False),
         ):
-            # First, so that only one batch's activations are in memory at a time.
-            self.direction = trusted_gradient(self.losses, checked_part(batch))
-            return super().forward(batch)
+            return alignments(self.losses, batch, checked_part(batch))

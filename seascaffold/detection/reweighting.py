@@ -1,37 +1,34 @@
 """Eqs. 2 to 4: a crop counts as far as a step on it would help on the reweight set."""
 
-from collections.abc import Mapping
+import warnings
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
+from torch.autograd import forward_ad
 from torch.func import functional_call
 
 from seascaffold.detection.losses import CropLosses, mean_loss
 from seascaffold.training.batches import Batch
 
-PROBE_LENGTH = {torch.float32: 3e-4, torch.float64: 1e-8}
-"""A longer step through parameter space meets the loss's curvature, and a shorter one its rounding."""
+# torch's forward mode uses it.
+warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")
 
 
-def trusted_gradient(losses: CropLosses, checked: Batch) -> dict[str, Tensor]:
-    """Of eq. 3's loss on crops from the reweight set."""
-    parameters = dict(losses.named_parameters())
-    gradients = torch.autograd.grad(mean_loss(losses(checked), checked), list(parameters.values()))
-    return dict(zip(parameters, gradients, strict=True))
+def alignments(losses: CropLosses, batch: Batch, checked: Batch) -> Tensor:
+    """Eq. 4: g_i · g_trusted (crops,), where g_trusted is the gradient of eq. 3's loss on `checked` crops.
 
-
-@torch.no_grad()
-def alignments(losses: CropLosses, batch: Batch, here: Tensor, direction: Mapping[str, Tensor]) -> Tensor:
-    """Eq. 4: g_i · g_trusted (crops,), for a unit g_trusted, from the crops' losses `here`.
-
-    That is the slope of crop i's loss along g_trusted, so one more forward pass gives it for all crops.
+    That is the slope of crop i's loss along g_trusted, so one forward-mode pass gives it for all crops.
     """
-    length = PROBE_LENGTH[here.dtype]
-    scale = length / nn.utils.get_total_norm(direction.values()).clamp(min=1e-20)
-    moved = {name: value + scale * direction[name] for name, value in losses.named_parameters()}
-    # Copies, so that the probe leaves no trace in batch norm's statistics.
+    theta = dict(losses.named_parameters())
+    # Copies, so that these passes leave no trace in batch norm's statistics.
     buffers = {name: value.clone() for name, value in losses.named_buffers()}
-    return (functional_call(losses, (moved, buffers), (batch,)) - here).sum(1) / length
+    trusted_loss = mean_loss(functional_call(losses, buffers, (checked,)), checked)
+    g_trusted = torch.autograd.grad(trusted_loss, list(theta.values()))
+    with torch.no_grad(), forward_ad.dual_level():
+        along = dict(zip(theta, map(forward_ad.make_dual, theta.values(), g_trusted), strict=True))
+        slopes = forward_ad.unpack_dual(functional_call(losses, (along, buffers), (batch,))).tangent
+    assert slopes is not None
+    return slopes.sum(1)
 
 
 def crop_weights(merits: Tensor) -> Tensor:
