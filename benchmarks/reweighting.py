@@ -25,7 +25,7 @@ from seascaffold.settings.params import read_params
 from seascaffold.training.batches import Batch
 from seascaffold.training.device import choose_device
 
-STEPS = 8
+STEPS = 12
 OBJECTIVES = {"gradient": GradientObjective, "trust": TrustObjective, "plain": PlainObjective}
 
 
