@@ -45,7 +45,8 @@ def test_editing_a_loss_retrains(workspace):
 
 def test_the_same_inputs_give_the_same_bytes(workspace):
     before = workspace.read(*RESULTS)
-    assert workspace.repro("--force") >= {"render@demo", "warmup@weak", "detector@reweighted", *RETRAINING}
+    ran = workspace.repro("--force")
+    assert ran >= {"render@demo", "frames", "warmup@weak", "detector@reweighted", *RETRAINING}
     assert workspace.read(*RESULTS) == before
 
 

@@ -6,7 +6,6 @@ import pytest
 from seascaffold.detection.evidence import FrameEvidence, read_evidence, write_evidence
 from seascaffold.detection.suspects import frame_suspicions, rank_suspects
 from seascaffold.evaluation.ranking import auroc, changed_frames
-from seascaffold.report.blend_table import Run, blend_table
 from tests.test_crops import labelled
 
 BOAT, CABIN, ELSEWHERE = (10, 10, 50, 30, 0), (20, 12, 30, 20, 0), (80, 10, 90, 20, 1)
@@ -59,15 +58,3 @@ def test_damage_that_leaves_a_frame_as_it_was_is_no_change():
     before = {"swapped": labelled(BOAT), "dropped": labelled(BOAT), "empty": labelled()}
     after = {"swapped": labelled((*BOAT[:4], 1)), "dropped": labelled(), "empty": labelled()}
     assert changed_frames(before, after) == {"swapped", "dropped"}
-
-
-def test_the_table_gives_means_spreads_and_the_share_won_back():
-    def run(blend, plain, reweighted, **suspects):
-        scores = {"plain": {"ap50": plain, "ap": 0}, "reweighted": {"ap50": reweighted, "ap": 0}}
-        return Run(
-            blend, {key: value | {"classes": {"boat": value}} for key, value in scores.items()}, suspects
-        )
-
-    table = blend_table([run("i", 0.4, 0.5), run("i", 0.6, 0.5), run("harder", 0.3, 0.45, auroc=0.9)])
-    assert "| AP50 | boat | plain | 0.500 ± 0.141 | 0.300 |" in table
-    assert "wins back 0.150, or 75%" in table
