@@ -193,6 +193,7 @@ stages:
         - seascaffold/scaffolding/objective.py
         - seascaffold/scaffolding/samples.py
         - seascaffold/settings/base.py
+        - seascaffold/settings/network.py
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
         - seascaffold/training
@@ -228,7 +229,7 @@ stages:
         - seascaffold/scaffolding/features.py
         - seascaffold/scaffolding/labels.py
         - seascaffold/settings/base.py
-        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/network.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
 
@@ -304,6 +305,7 @@ stages:
         - seascaffold/scaffolding/objective.py
         - seascaffold/scaffolding/samples.py
         - seascaffold/settings/base.py
+        - seascaffold/settings/network.py
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
         - seascaffold/training
@@ -324,7 +326,7 @@ stages:
     foreach: ${scored}
     do:
       cmd: python -m stages.predict ${key}
-      params: [compute, data, predict]
+      params: [compute, data.benchmark, predict]
       outs: ["data/predictions/${key}"]
       deps:
         - models/${key}
@@ -352,6 +354,8 @@ stages:
         - seascaffold/networks/segmenter.py
         - seascaffold/progress.py
         - seascaffold/settings/base.py
+        - seascaffold/settings/data.py
+        - seascaffold/settings/network.py
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
@@ -360,7 +364,7 @@ stages:
     foreach: ${scored}
     do:
       cmd: python -m stages.evaluate ${key} ${item}
-      params: [data, evaluate]
+      params: [data.benchmark, evaluate]
       metrics:
         - metrics/${item}.json: {cache: false}
       deps:
@@ -390,6 +394,8 @@ stages:
         - seascaffold/evaluation/water_edge.py
         - seascaffold/geometry/camera.py
         - seascaffold/progress.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/data.py
 
   # The detector
 

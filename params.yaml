@@ -42,6 +42,7 @@ network:
   encoder:
     name: mobilenetv4_conv_small  # a timm model with features at strides 4 to 32
     pretrained: false  # true downloads timm's weights; for a file, see models/pretrained/
+  decoder: pyramid
   channels: 32  # of the decoder
   use_horizon: true  # give the horizon to the decoder
 

@@ -11,6 +11,7 @@ from seascaffold.geometry.horizon import horizon_from_mask
 from seascaffold.networks.decision import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
+from seascaffold.settings.data import NO_BENCHMARK
 from seascaffold.settings.params import Params
 from seascaffold.training.device import choose_device
 from stages.common import run
@@ -29,7 +30,7 @@ def main(params: Params, name: str) -> None:
         classes = segment(model, read_image(info.image), horizons.get(key), params.predict)
         write_image(out / "validation" / f"{key}.png", paint(classes))
 
-    if params.data.has_benchmark:
+    if params.data.benchmark != NO_BENCHMARK:
         for frame in progress(read_mods(params.data.benchmark), "Benchmark"):
             # The network takes no band, so the field of view does not matter.
             horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None

@@ -13,7 +13,8 @@ from seascaffold.networks.encoder import Encoder
 from seascaffold.networks.inference import run_segmenter
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.settings import training
-from seascaffold.settings.segmenter import Network, Predict
+from seascaffold.settings.network import Network
+from seascaffold.settings.segmenter import Predict
 from seascaffold.training.device import Device
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (75, 130, 3), np.uint8)
@@ -22,7 +23,9 @@ HORIZON = Horizon(np.array([0.4, 0.6]), np.zeros(2))
 
 def build(encoder="mobilenetv4_conv_small", use_horizon=True):
     torch.manual_seed(0)
-    settings = Network(encoder={"name": encoder, "pretrained": False}, channels=8, use_horizon=use_horizon)
+    settings = Network(
+        encoder={"name": encoder, "pretrained": False}, decoder="pyramid", channels=8, use_horizon=use_horizon
+    )
     return Segmenter(settings, (96, 64)).eval()
 
 

@@ -14,7 +14,7 @@ from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.encoder import STRIDES, Encoder
 from seascaffold.networks.pyramid import PyramidDecoder
 from seascaffold.networks.saved import load_model, save_model
-from seascaffold.settings.segmenter import Network
+from seascaffold.settings.network import Network
 
 
 class Segmentation(NamedTuple):

@@ -11,21 +11,12 @@ from seascaffold.errors import InputError
 from seascaffold.settings import detector as det
 from seascaffold.settings import segmenter as seg
 from seascaffold.settings.base import Count, NonNegative, Positive, Section, Side, Whole
+from seascaffold.settings.data import Data
+from seascaffold.settings.network import Network
 from seascaffold.settings.training import Compute
 from seascaffold.strict_yaml import load_yaml
 
 Name = Annotated[str, Field(pattern=r"^\w+$")]
-NO_BENCHMARK = Path("data/no-benchmark.txt")
-"""A stage's dependency must exist, so this file stands for none."""
-
-
-class Data(Section):
-    dataset: Path
-    benchmark: Path
-
-    @property
-    def has_benchmark(self) -> bool:
-        return self.benchmark != NO_BENCHMARK
 
 
 class Demo(Section):
@@ -66,7 +57,7 @@ class Params(Section):
     horizon: Horizon
     segmentation: Annotated[list[Literal["weak"]], Field(max_length=1)]
     partial_labels: seg.PartialLabels
-    network: seg.Network
+    network: Network
     augmentation: seg.Augmentation
     losses: seg.Losses
     warmup: seg.Phase

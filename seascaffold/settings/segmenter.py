@@ -5,15 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from seascaffold.settings.base import Count, Fraction, NonNegative, Number, Positive, Section, Side
-from seascaffold.settings.training import Encoder, Training
+from seascaffold.settings.training import Training
 
 Level = Annotated[Count, Field(le=4)]
-
-
-class Network(Section):
-    encoder: Encoder
-    channels: Count
-    use_horizon: bool
 
 
 class PartialLabels(Section):

@@ -12,7 +12,7 @@ from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.layouts.recognise import open_layout
 from seascaffold.datasets.mods import read_mods
 from seascaffold.errors import InputError
-from seascaffold.settings.params import NO_BENCHMARK
+from seascaffold.settings.data import NO_BENCHMARK
 from seascaffold.workspace.presets import overlay, read_preset
 from seascaffold.workspace.template import PIPELINE, template_files
 
