@@ -20,6 +20,8 @@ LAYERS = [
     {"datasets"},
     {"training", "networks"},
     {"report", "evaluation", "scaffolding", "detection"},
+    {"checking"},
+    {"importing"},
     {"workspace"},
     {"cli"},
 ]
