@@ -15,7 +15,8 @@ from seascaffold.errors import InputError
 from seascaffold.evaluation.imu_offsets import imu_offsets
 from seascaffold.evaluation.predictions import read_prediction, require_predictions
 from seascaffold.evaluation.protocol import FrameScore, score_frame
-from seascaffold.evaluation.summary import Metrics, frame_metrics, total_metrics
+from seascaffold.evaluation.rates import Metrics
+from seascaffold.evaluation.summary import frame_metrics, total_metrics
 from seascaffold.geometry.camera import Size
 from seascaffold.progress import progress
 
