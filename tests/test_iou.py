@@ -18,17 +18,27 @@ def pair(folder, mask, predicted):
 def test_pixels_are_summed_over_frames_and_unknown_ones_ignored(tmp_path):
     first = pair(tmp_path / "a", [0, 0, 1, 2, 4, 255], [0, 1, 1, 2, 0, 2])
     second = pair(tmp_path / "b", [1, 1], [1, 1])
-    expected = {"iou_obstacle": 1 / 2, "iou_water": 3 / 4, "iou_sky": 1, "miou": 0.75}
+    expected = {"iou_obstacle": 1 / 2, "iou_water": 3 / 4, "iou_sky": 1, "miou": 0.75, "accuracy": 0.833333}
     assert class_iou(iter([first, second])) == expected
 
 
 def test_a_class_is_left_out_only_if_it_is_absent_from_both(tmp_path):
-    assert class_iou([pair(tmp_path, [1, 1], [1, 0])]) == {"iou_obstacle": 0, "iou_water": 0.5, "miou": 0.25}
+    assert class_iou([pair(tmp_path, [1, 1], [1, 0])]) == {
+        "iou_obstacle": 0,
+        "iou_water": 0.5,
+        "miou": 0.25,
+        "accuracy": 0.5,
+    }
     assert class_iou([pair(tmp_path, [4, 4], [1, 0])]) == class_iou([]) == {}
 
 
 def test_a_prediction_is_resized_to_its_mask(tmp_path):
-    assert class_iou([pair(tmp_path, [2, 2, 1, 1], [2, 1])]) == {"iou_water": 1, "iou_sky": 1, "miou": 1}
+    assert class_iou([pair(tmp_path, [2, 2, 1, 1], [2, 1])]) == {
+        "iou_water": 1,
+        "iou_sky": 1,
+        "miou": 1,
+        "accuracy": 1,
+    }
 
 
 def test_an_unexpected_mask_value_is_named(tmp_path):

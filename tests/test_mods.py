@@ -75,7 +75,7 @@ def write_coverage(folder, frames):
 
 def test_frames_are_read_with_rounded_boxes_and_without_single_points(folder):
     first, second = read_mods(folder)
-    assert (first.name, second.name, first.truth.camera.size) == ("bay-1/a", "bay-1/b", (200, 100))
+    assert (first.name, second.name, first.truth.size) == ("bay-1/a", "bay-1/b", (200, 100))
     assert first.image == folder / "sequences/bay-1/frames/a.jpg"
     assert first.truth.obstacles == [Obstacle((40, 70, 60, 90), 400)]
     assert [edge.tolist() for edge in first.truth.water_edges] == [[[1, 20], [200, 20]]]

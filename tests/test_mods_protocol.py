@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from seascaffold.datasets.truth import FrameTruth, Obstacle
-from seascaffold.evaluation.danger_zone import find_danger_zone
+from seascaffold.datasets.truth import FrameTruth, Obstacle, View
+from seascaffold.evaluation.danger_zone import fill_outline, outline_danger_zone
 from seascaffold.evaluation.imu_offsets import imu_offsets
 from seascaffold.evaluation.masks import fill_boxes, find_blobs
 from seascaffold.evaluation.obstacles import find_detections
@@ -27,7 +27,7 @@ def obstacle(x0, y0, x1, y1, **details):
 
 
 def score(*blobs, edges=(), obstacles=(), horizon=0, exhaustive=True, ignored=None):
-    truth = FrameTruth(CAMERA, 0, 0, list(edges), list(obstacles), exhaustive)
+    truth = FrameTruth(CAMERA.size, View(CAMERA, 0, 0), list(edges), list(obstacles), exhaustive)
     return score_frame(paint(*blobs), truth, paint((0, horizon, 400, 300)), ignored)
 
 
@@ -106,7 +106,9 @@ def test_undershoot_hangs_from_the_edge_unless_it_reaches_a_box():
 
 
 def zone(roll=0, pitch=0, danger_range=15, camera_height=1):
-    return find_danger_zone(FrameTruth(CAMERA, roll, pitch, [], []), danger_range, camera_height)
+    return fill_outline(
+        outline_danger_zone(View(CAMERA, roll, pitch), danger_range, camera_height), (300, 400)
+    )
 
 
 def test_the_danger_zone_starts_at_its_range():

@@ -24,15 +24,16 @@ def evaluate(
     from seascaffold.datasets.mods import read_mods
     from seascaffold.evaluation.comparison import compare
     from seascaffold.evaluation.mods import evaluate_mods
-    from seascaffold.evaluation.printing import format_comparison, format_total
+    from seascaffold.evaluation.printing import format_comparison, format_scores
 
     frames = read_mods(dataset)
     scores = evaluate_mods(frames, predictions, danger_range, camera_height)
-    print(format_total(scores["total"]))
+    print(format_scores(scores))
     if against:
         other = evaluate_mods(frames, against, danger_range, camera_height)
         scores["against"] = compare([scores["frames"]], [other["frames"]])
         print(f"\n{format_comparison(scores['against'])}")
     if json_out:
+        scores.pop("details", None)
         json_out.parent.mkdir(parents=True, exist_ok=True)
         json_out.write_text(json.dumps(scores, indent=2) + "\n")

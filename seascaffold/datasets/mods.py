@@ -18,7 +18,7 @@ from seascaffold.datasets.mods_files import (
     read_coverage,
     read_sequences,
 )
-from seascaffold.datasets.truth import FrameTruth, Obstacle
+from seascaffold.datasets.truth import FrameTruth, Obstacle, View
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Camera, Size
 
@@ -69,7 +69,8 @@ def _frames(
 def _truth(entry: FrameEntry, coverage: list[CoverageEntry], camera: Camera, exhaustive: bool) -> FrameTruth:
     edges = [_edge(edge) for edge in entry.water_edges if len(edge.x_axis) >= 2]
     obstacles = [_obstacle(obstacle, coverage) for obstacle in entry.obstacles]
-    return FrameTruth(camera, entry.roll, entry.pitch, edges, obstacles, exhaustive and entry.exhaustive)
+    view = View(camera, entry.roll, entry.pitch)
+    return FrameTruth(camera.size, view, edges, obstacles, exhaustive and entry.exhaustive)
 
 
 def _edge(entry: EdgeEntry) -> np.ndarray:

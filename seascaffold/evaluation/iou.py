@@ -27,7 +27,7 @@ def class_iou(pairs: Iterable[tuple[Path, Path]]) -> dict[str, float]:
     unions = confusion.sum(axis=0) + confusion.sum(axis=1) - shared
     ious = {f"iou_{name}": shared[i] / unions[i] for i, name in enumerate(CLASS_NAMES) if unions[i]}
     if ious:
-        ious["miou"] = fmean(ious.values())
+        ious |= {"miou": fmean(ious.values()), "accuracy": shared.sum() / confusion.sum()}
     return {key: round(float(iou), 6) for key, iou in ious.items()}
 
 

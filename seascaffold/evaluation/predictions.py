@@ -1,6 +1,10 @@
 """Reading predictions: colour pictures with one colour for each class."""
 
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -8,8 +12,24 @@ import numpy as np
 from seascaffold.datasets.classes import PALETTE
 from seascaffold.datasets.images import read_image
 from seascaffold.errors import InputError
+from seascaffold.progress import progress
 
 _BLACK_RED_GREEN = np.array([(0, 0, 0), (255, 0, 0), (0, 255, 0)], np.uint8)
+_MAX_THREADS = 8
+
+Truth = TypeVar("Truth")
+Result = TypeVar("Result")
+
+
+def measure_predictions(
+    frames: Mapping[str, Truth], predictions: Path, measure: Callable[[Truth, Path], Result]
+) -> dict[str, Result]:
+    """`measure` each frame with its NAME.png. Results hold no masks, so a thread keeps just one frame."""
+    paths = [predictions / f"{name}.png" for name in frames]
+    require_predictions(paths)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+        results = progress(pool.map(measure, frames.values(), paths), "Scoring", len(paths))
+        return dict(zip(frames, results, strict=True))
 
 
 def require_predictions(paths: list[Path]) -> None:

@@ -15,9 +15,25 @@ def format_table(title: str, rows: Mapping[str, Metrics]) -> str:
     )
 
 
-def format_total(total: Metrics) -> str:
-    width = max(map(len, total)) + 2
-    return "\n".join(f"{name:<{width}}{_cell(value):>10}" for name, value in total.items())
+def format_scores(scores: Metrics) -> str:
+    """The total, and its breakdown by size and range where there is one."""
+    width = max(map(len, scores["total"]))
+    total = "\n".join(f"{name:<{width}}{_cell(value):>12}" for name, value in scores["total"].items())
+    tables = [format_table(by, rows) for by in ("size", "range") if (rows := scores.get(f"by_{by}"))]
+    return "\n\n".join([total, *tables])
+
+
+def format_own_scores(metrics: Metrics, danger_range: float, camera_height: float) -> str:
+    """Each voyage, and what the danger zone's figures rest on."""
+    if not metrics["frames"]:
+        return "No validation frame is annotated, so there are no MODS scores."
+    table = [format_table("voyage", metrics["voyages"])] if "voyages" in metrics else []
+    zone = (
+        f"{metrics['frames_danger']} of {metrics['frames']} annotated validation frames have a danger zone, "
+        f"which needs a calibration and a measured horizon in view.\nIt reaches {danger_range:g} m from a "
+        f"camera {camera_height:g} m above the water: see evaluate in params.yaml."
+    )
+    return "\n".join([*table, zone])
 
 
 def format_comparison(comparison: Metrics) -> str:

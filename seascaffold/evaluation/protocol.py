@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seascaffold.datasets.truth import FrameTruth, Obstacle, PixelBox
-from seascaffold.evaluation.danger_zone import find_danger_zone
+from seascaffold.evaluation.danger_zone import fill_outline, outline_danger_zone
 from seascaffold.evaluation.masks import crop, fill_boxes, find_blobs, first_rows
 from seascaffold.evaluation.obstacles import (
     count_false_positives,
@@ -35,7 +35,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class FrameScore:
-    """`undershoot` and `danger_zone` are masks (height, width)."""
+    """`undershoot` is a mask (height, width). `danger_zone` is an outline (points, 2), if it is known."""
 
     true_positives: list[Finding]
     false_positives: list[Finding]
@@ -44,7 +44,11 @@ class FrameScore:
     edge_hits: int
     edge_misses: int
     undershoot: np.ndarray
-    danger_zone: np.ndarray
+    danger_zone: np.ndarray | None
+
+    @property
+    def findings(self) -> dict[str, list[Finding]]:
+        return {"tp": self.true_positives, "fp": self.false_positives, "fn": self.false_negatives}
 
 
 def score_frame(
@@ -55,7 +59,7 @@ def score_frame(
     danger_range: float = 15,
     camera_height: float = 1,
 ) -> FrameScore:
-    """Score the obstacle pixels `predicted`. All masks are boolean (height, width), of the camera's size."""
+    """Score the obstacle pixels `predicted`. All masks are boolean (height, width), of the truth's size."""
     detected, labels = find_detections(
         predicted if ignored is None else predicted & ~ignored, truth.obstacles
     )
@@ -67,7 +71,8 @@ def score_frame(
     errors, hits = edge_errors(truth.water_edges, true_rows, predicted_edge(detected & judged, labels))
     undershoot = find_undershoot(detected, true_rows, boxes & ~land)
 
-    zone = find_danger_zone(truth, danger_range, camera_height)
+    outline = outline_danger_zone(truth.view, danger_range, camera_height) if truth.view else None
+    zone = fill_outline(outline, detected.shape)
     scored = [obstacle for obstacle in truth.obstacles if is_scored(obstacle)]
     found: list[Finding] = []
     missed: list[Finding] = []
@@ -80,7 +85,9 @@ def score_frame(
         false = _false_positives(afloat, below_horizon, scored, zone)
 
     mean_error = float(errors.mean()) if len(errors) else 0.0
-    return FrameScore(found, false, missed, mean_error, int(hits.sum()), int((~hits).sum()), undershoot, zone)
+    return FrameScore(
+        found, false, missed, mean_error, int(hits.sum()), int((~hits).sum()), undershoot, outline
+    )
 
 
 def _false_positives(

@@ -11,12 +11,14 @@ _COUNTS = ("tp", "fp", "fn", "tp_danger", "fp_danger", "fn_danger")
 
 
 def frame_metrics(score: FrameScore) -> Metrics:
-    kinds = {"tp": score.true_positives, "fp": score.false_positives, "fn": score.false_negatives}
+    """A frame without a danger zone has no counts for it."""
+    kinds = score.findings
     return {
         **{kind: sum(finding.count for finding in findings) for kind, findings in kinds.items()},
         **{
             f"{kind}_danger": sum(finding.count for finding in findings if finding.in_danger_zone)
             for kind, findings in kinds.items()
+            if score.danger_zone is not None
         },
         "water_edge_error": round(score.water_edge_error, DECIMALS),
         "edge_hits": score.edge_hits,
@@ -27,7 +29,8 @@ def frame_metrics(score: FrameScore) -> Metrics:
 
 
 def total_metrics(frames: Iterable[Metrics]) -> Metrics:
-    sums = summed(frames)
+    if not (sums := summed(frames)):
+        return {}
     return {key: int(sums[key]) for key in _COUNTS if key in sums} | rounded(mods_rates(sums))
 
 
@@ -38,3 +41,18 @@ def mods_rates(sums: Columns) -> Columns:
         "water_edge_error": sums["water_edge_error"] / sums["frames"],
         "edge_robustness": 1 - share(sums["edge_misses"], sums["edge_hits"]),
     }
+
+
+def meaningful_metrics(frames: list[Metrics]) -> Metrics:
+    """The total, with the frames behind it, and without rates that have nothing to count.
+
+    A calm voyage without obstacles would otherwise show an F1 of 0, and open sea a perfect water edge.
+    """
+    total, empty = total_metrics(frames), []
+    for zone in ("", "_danger"):
+        if not any(total.get(kind + zone) for kind in ("tp", "fp", "fn")):
+            empty += [rate + zone for rate in ("precision", "recall", "f1")]
+    if not any(frame["edge_hits"] + frame["edge_misses"] for frame in frames):
+        empty += ["water_edge_error", "edge_robustness"]
+    total |= {"frames": len(frames), "frames_danger": sum("tp_danger" in frame for frame in frames)}
+    return {key: value for key, value in total.items() if key not in empty}
