@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 
-from seascaffold.evaluation.rates import Metrics, detection_rates, rounded, summed
+from seascaffold.evaluation.rates import KINDS, Metrics, detection_rates, rounded, summed
 from seascaffold.evaluation.summary import meaningful_metrics
 
 SIDES = (8, 16, 32, 96)  # pixels
 RANGES = (5, 15, 30, 60)  # metres
-_KINDS = ("tp", "fp", "fn")
 
 
 def by_size(findings: list[Metrics]) -> Metrics:
@@ -34,7 +33,7 @@ def _binned(
 ) -> Metrics:
     """A bound belongs to the bin above it. Empty bins are left out."""
     names = [*(f"{low}-{high} {unit}" for low, high in pairwise((0, *bounds))), f"{bounds[-1]}+ {unit}"]
-    bins = [Counter(dict.fromkeys(_KINDS, 0)) for _ in names]
+    bins = [Counter(dict.fromkeys(KINDS, 0)) for _ in names]
     for finding in findings:
         bins[bisect(bounds, measure(finding))][finding["kind"]] += finding["count"]
     return {

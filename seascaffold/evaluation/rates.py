@@ -7,6 +7,7 @@ import numpy as np
 
 Metrics = dict[str, Any]
 Columns = dict[str, np.ndarray]
+KINDS = ("tp", "fp", "fn")
 DECIMALS = 6
 
 
@@ -22,7 +23,7 @@ def summed(frames: Iterable[Metrics]) -> Columns:
 
 
 def detection_rates(sums: Columns, suffix: str = "") -> Columns:
-    tp, fp, fn = (sums[kind + suffix] for kind in ("tp", "fp", "fn"))
+    tp, fp, fn = (sums[kind + suffix] for kind in KINDS)
     return {
         f"precision{suffix}": share(tp, fp),
         f"recall{suffix}": share(tp, fn),

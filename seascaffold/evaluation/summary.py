@@ -5,7 +5,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from seascaffold.evaluation.protocol import FrameScore
-from seascaffold.evaluation.rates import DECIMALS, Columns, Metrics, detection_rates, rounded, share, summed
+from seascaffold.evaluation.rates import (
+    DECIMALS,
+    KINDS,
+    Columns,
+    Metrics,
+    detection_rates,
+    rounded,
+    share,
+    summed,
+)
 
 _COUNTS = ("tp", "fp", "fn", "tp_danger", "fp_danger", "fn_danger")
 
@@ -50,7 +59,7 @@ def meaningful_metrics(frames: list[Metrics]) -> Metrics:
     """
     total, empty = total_metrics(frames), []
     for zone in ("", "_danger"):
-        if not any(total.get(kind + zone) for kind in ("tp", "fp", "fn")):
+        if not any(total.get(kind + zone) for kind in KINDS):
             empty += [rate + zone for rate in ("precision", "recall", "f1")]
     if not any(frame["edge_hits"] + frame["edge_misses"] for frame in frames):
         empty += ["water_edge_error", "edge_robustness"]
