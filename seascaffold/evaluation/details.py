@@ -26,4 +26,5 @@ def frame_details(score: FrameScore, truth: FrameTruth, camera_height: float) ->
 
 
 def _thinned(outline: np.ndarray) -> list[list[int]]:
-    return cv2.approxPolyDP(outline, 1, closed=True).reshape(-1, 2).tolist() if len(outline) else []
+    corners = cv2.approxPolyDP(outline, 1, closed=True) if len(outline) else outline
+    return corners.reshape(-1, 2).astype(int).tolist()

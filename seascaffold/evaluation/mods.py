@@ -37,7 +37,8 @@ def _read_masks(frame: ModsFrame) -> tuple[np.ndarray, np.ndarray | None]:
             f"Add sequences/{frame.sequence}/imus/{frame.image.stem}.png, with 1 below the horizon."
         )
     size = frame.truth.size
-    return _read_flags(frame.horizon_mask, size), frame.ignore_mask and _read_flags(frame.ignore_mask, size)
+    ignored = _read_flags(frame.ignore_mask, size) if frame.ignore_mask else None
+    return _read_flags(frame.horizon_mask, size), ignored
 
 
 def _read_flags(path: Path, size: Size) -> np.ndarray:

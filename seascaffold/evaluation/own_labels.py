@@ -95,4 +95,4 @@ def _read_masks(
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """Without a horizon, no false blob is excused for being in the sky."""
     below_horizon = horizon.below(size) if horizon else np.ones(size[::-1], bool)
-    return below_horizon, hull and resize_mask(read_binary_mask(hull), size)
+    return below_horizon, resize_mask(read_binary_mask(hull), size) if hull else None

@@ -38,5 +38,6 @@ def _number(name: str) -> int:
 
 def _cut_at_jumps(names: list[str]) -> list[list[str]]:
     steps = np.diff([float(_number(name)) for name in names])
-    cuts = np.flatnonzero(steps > _JUMP * max(np.median(steps), 1)) + 1 if len(steps) else []
+    usual = np.median(steps) if len(steps) else 1
+    cuts = np.flatnonzero(steps > _JUMP * max(usual, 1)) + 1
     return [run.tolist() for run in np.split(np.array(names), cuts)]
