@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from seascaffold.errors import InputError
+from seascaffold.networks.coco_weights import coco_weights
 from seascaffold.settings import training as settings
 
 STRIDES = [4, 8, 16, 32]
@@ -22,11 +23,17 @@ class Encoder(nn.Module):
     deviation: Tensor
 
     def __init__(self, encoder: settings.Encoder, **options: Any) -> None:
+        """`options` go to timm. With an `output_stride`, the levels beyond it dilate and keep their size."""
         super().__init__()
-        self.body = _create(encoder, options)
-        if self.body.feature_info.reduction() != STRIDES:
+        if encoder.pretrained == "coco":
+            self.body = _create(encoder.model_copy(update={"pretrained": False}), options)
+            self.body.load_state_dict(coco_weights(encoder.name))
+        else:
+            self.body = _create(encoder, options)
+        strides = [min(stride, options.get("output_stride", stride)) for stride in STRIDES]
+        if self.body.feature_info.reduction() != strides:
             raise InputError(
-                f"encoder.name: {encoder.name} has no features at strides 4 to 32. Try resnet18."
+                f"encoder.name: {encoder.name} has no features at strides {strides}. Try resnet18."
             )
         self.channels: list[int] = self.body.feature_info.channels()
         self.register_buffer("mean", 255 * torch.tensor(self.body.pretrained_cfg["mean"]).view(3, 1, 1))
@@ -55,7 +62,9 @@ def _create(encoder: settings.Encoder, options: dict[str, Any]) -> Any:
             **options,
         )
     except Exception as error:  # timm passes on whatever the hub, the network or the file raises
+        dilation = " If it cannot dilate, set output_stride to 32." if "output_stride" in options else ""
         raise InputError(
             f"Cannot build the encoder {encoder.name}: {error}\nIf its weights cannot be downloaded, set "
             "encoder.pretrained to a file (see models/pretrained/), or to false for a random start."
+            + dilation
         ) from error

@@ -34,4 +34,6 @@ class Training(Section):
 class Encoder(Section):
     name: Annotated[str, Field(pattern=r"^[\w.-]+$")]
     # DVC watches that folder, so a changed file reruns the training.
-    pretrained: bool | Annotated[str, Field(pattern=r"^models/pretrained/\w+/[^/]+\.safetensors$")]
+    pretrained: (
+        bool | Literal["coco"] | Annotated[str, Field(pattern=r"^models/pretrained/\w+/[^/]+\.safetensors$")]
+    )
