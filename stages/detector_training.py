@@ -18,7 +18,8 @@ from seascaffold.settings.detector import Weighting
 from seascaffold.settings.params import Params
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
-from seascaffold.training.loop import History, fit
+from seascaffold.training.history import History
+from seascaffold.training.loop import fit
 from stages.training import resumable
 
 
@@ -39,7 +40,9 @@ def trained_detector(
     model = Detector(Description(classes=classes, network=params.retinanet, tiling=crops.tiling))
     samples = CropSamples(crops, labels, index, model.anchors.numpy(), settings)
     objective, load = assemble(CropLosses(model, model.anchors, settings), samples, weighting)
-    batches = Batches(samples.items, load, settings.batch_size, seed)
+    if weighting != "gradient":  # that rule runs the network on other weights too
+        device.speed_up(model)
+    batches = Batches(samples.items, load, list(labels), settings.batch_size, seed)
     steps = settings.steps or settings.epochs * batches.steps_per_epoch
     with resumable(
         model, inputs, [seed, model.description, crops, settings, weighting, device]

@@ -1,5 +1,6 @@
 """Store a teacher's encoder features and predictions for each training frame."""
 
+from collections import deque
 from pathlib import Path
 
 from seascaffold.datasets.frames import Frames
@@ -10,6 +11,7 @@ from seascaffold.progress import progress
 from seascaffold.scaffolding.features import Features, write_features
 from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.settings.params import Params
+from seascaffold.training import ranks
 from seascaffold.training.device import choose_device
 from stages.common import run
 
@@ -24,7 +26,11 @@ def main(params: Params, student: str, teacher: str) -> None:
         levels = [maps[level - 1][0].half().cpu().numpy() for level in params.features.levels]
         return name, Features(levels, logits[0].softmax(0).half().cpu().numpy())
 
-    write_features(Path(f"data/features/{student}.h5"), map(extract, progress(names, "Features")), len(names))
+    extracted = progress(ranks.shared_map(extract, names), "Features", len(names))
+    if ranks.is_writer():
+        write_features(Path(f"data/features/{student}.h5"), extracted, len(names))
+    else:
+        deque(extracted, maxlen=0)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
 from seascaffold.settings.data import NO_BENCHMARK
 from seascaffold.settings.params import Params
+from seascaffold.training import ranks
 from seascaffold.training.device import choose_device
 from stages.common import run
 
@@ -20,18 +21,18 @@ from stages.common import run
 def main(params: Params, name: str) -> None:
     model = choose_device(params.compute).hold(Segmenter.load(Path("models") / name))
     out = Path("data/predictions") / name
-    out.mkdir(parents=True)
+    out.mkdir(parents=True, exist_ok=True)
 
     horizons = read_horizons(Path("data/horizon.json"))
     validation = {
         key: info for key, info in read_index(Path("data/frames.json")).items() if info.split == "val"
     }
-    for key, info in progress(validation.items(), "Validation"):
+    for key, info in progress(ranks.share_of(list(validation.items())), "Validation"):
         classes = segment(model, read_image(info.image), horizons.get(key), params.predict)
         write_image(out / "validation" / f"{key}.png", paint(classes))
 
     if params.data.benchmark != NO_BENCHMARK:
-        for frame in progress(read_mods(params.data.benchmark), "Benchmark"):
+        for frame in progress(ranks.share_of(read_mods(params.data.benchmark)), "Benchmark"):
             # The network takes no band, so the field of view does not matter.
             horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None
             classes = segment(model, read_image(frame.image), horizon, params.predict)

@@ -12,6 +12,7 @@ from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.scaffolding.objective import Objective
 from seascaffold.scaffolding.samples import Samples
 from seascaffold.settings.params import Params
+from seascaffold.training import ranks
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
 from seascaffold.training.loop import fit
@@ -37,7 +38,10 @@ def train(params: Params, objective: Objective, labels: Path, name: str) -> None
         objective.settings,
     )
     settings, device = objective.settings, choose_device(params.compute)
-    batches = Batches(samples.labels.names, samples.load, settings.batch_size, params.seed)
+    device.speed_up(objective.model)
+    batches = Batches(
+        samples.labels.names, samples.load, samples.labels.names, settings.batch_size, params.seed
+    )
     described = [params.seed, params.network, params.augmentation, params.losses, settings, device]
     with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
         history = fit(
@@ -48,5 +52,6 @@ def train(params: Params, objective: Objective, labels: Path, name: str) -> None
             device,
             checkpoint,
         )
-        objective.model.save(Path("models") / name)
-        write_losses(name, history)
+        if ranks.is_writer():
+            objective.model.save(Path("models") / name)
+            write_losses(name, history)

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import torch
 from torch import nn
 
+from seascaffold.errors import InputError
+from seascaffold.training import ranks
 from seascaffold.training.checkpoint import fingerprint
-from seascaffold.training.loop import History
+from seascaffold.training.history import History
 from stages.common import write_table
 
 
@@ -21,8 +24,14 @@ def resumable(start: nn.Module, inputs: Iterable[Path], settings: Iterable[objec
     ours = [module for name, module in sys.modules.items() if name.startswith(("seascaffold.", "stages."))]
     code = sorted(Path(str(module.__file__)) for module in [*ours, sys.modules["__main__"]])
     checkpoint = Path(".checkpoints") / f"{fingerprint(start, [*code, *inputs], settings)}.pt"
-    yield checkpoint
-    checkpoint.unlink(missing_ok=True)
+    try:
+        yield checkpoint
+    except torch.OutOfMemoryError:
+        raise InputError(
+            "The GPU ran out of memory. Lower compute.crops_at_once, from the batch_size down."
+        ) from None
+    if ranks.is_writer():
+        checkpoint.unlink(missing_ok=True)
 
 
 def write_losses(name: str, history: History) -> None:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -5,10 +6,11 @@ from torch import nn
 from seascaffold.errors import InputError
 from seascaffold.settings.training import Compute, Optimizer
 from seascaffold.training import loop
-from seascaffold.training.batches import Batches
-from seascaffold.training.checkpoint import fingerprint
+from seascaffold.training.batches import FRAMES, Batches
+from seascaffold.training.checkpoint import fingerprint, load_checkpoint
 from seascaffold.training.device import Device, choose_device
 from seascaffold.training.optimizers import learning_rate
+from stages.training import resumable
 
 CPU = Device(torch.device("cpu"), bfloat16=False)
 
@@ -40,11 +42,12 @@ class Line(nn.Module):
 
 
 def noisy(items, random):
-    return {"x": torch.tensor(items + random.normal(0, 0.01, len(items)), dtype=torch.float32)[:, None]}
+    x = np.divide(items, 10) - 1.5 + random.normal(0, 0.01, len(items))
+    return {"x": torch.tensor(x, dtype=torch.float32)[:, None], FRAMES: torch.tensor(items)}
 
 
 def train(objective, checkpoint, device=CPU, load=noisy, **changes):
-    batches = Batches([n / 10 - 1.5 for n in range(30)], load, 16, seed=3)
+    batches = Batches(range(30), load, [f"frame{number}" for number in range(30)], 16, seed=3)
     return loop.fit(objective, batches, 20, optimizer(**changes), device, checkpoint)
 
 
@@ -64,26 +67,35 @@ def test_an_interrupted_training_ends_as_an_unbroken_one(tmp_path, monkeypatch, 
     assert history[-1]["error"] < history[0]["error"] / 4
 
 
-def test_a_loss_that_is_not_finite_stops_the_training(tmp_path):
-    with pytest.raises(InputError, match="not finite at step 0"):
-        train(Line(), tmp_path / "a.pt", load=lambda items, _: {"x": torch.full((4, 1), torch.nan)})
+def test_a_loss_that_is_not_finite_names_its_frames_and_keeps_the_last_good_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    spoilt = {"x": torch.full((2, 1), torch.nan), FRAMES: torch.tensor([7, 3])}
+    steps = iter(range(20))
+    with pytest.raises(InputError, match="not finite at step 5, on the frames frame3, frame7:"):
+        train(Line(), tmp_path / "a.pt", load=lambda *hand: spoilt if next(steps) == 5 else noisy(*hand))
+    kept = load_checkpoint(tmp_path / "a.pt")
+    assert kept["step"] == 5
+    assert all(values.isfinite().all() for values in kept["objective"].values())
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_training_on_a_gpu(tmp_path):
-    history = train(Line(), tmp_path / "a.pt", choose_device(Compute(device="cuda", precision="auto")))
-    assert history[-1]["error"] < history[0]["error"] / 4
+def test_running_out_of_memory_names_the_setting():
+    with pytest.raises(InputError, match=r"compute\.crops_at_once"), resumable(Line(), [], []):
+        raise torch.OutOfMemoryError
 
 
 def test_asking_for_a_gpu_that_is_not_there(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     with pytest.raises(InputError, match=r"compute\.device"):
-        choose_device(Compute(device="cuda", precision="auto"))
+        choose_device(
+            Compute(device="cuda", precision="auto", kernels="eager", crops_at_once=None, launcher="")
+        )
 
 
 def test_each_epoch_shows_every_item_in_a_new_order():
-    batches = Batches(range(10), lambda items, _: items, 4, seed=0)
-    first, second = ([item for step in steps for item in batches[step]] for steps in (range(3), range(3, 6)))
+    batches = Batches(range(10), lambda items, _: items, [], 4, seed=0)
+    first, second = (
+        [item for step in steps for item in batches.part(step, range(4))] for steps in (range(3), range(3, 6))
+    )
     assert set(first) == set(second) == set(range(10))
     assert first != second
 

@@ -45,16 +45,20 @@ class Store:
         return name in self._index
 
     def __getitem__(self, name: str) -> dict[str, np.ndarray]:
-        return {key: array[()] for key, array in self._group(name).items()}
+        return {key: self.array(name, key) for key in self._file()[str(self._index[name])]}
 
     def array(self, name: str, key: str) -> np.ndarray:
-        return self._group(name)[key][()]
+        # h5py's high-level objects take longer to make than a frame takes to read.
+        stored = h5py.h5d.open(self._file().id, f"{self._index[name]}/{key}".encode())
+        array = np.empty(stored.shape, stored.dtype)
+        stored.read(h5py.h5s.ALL, h5py.h5s.ALL, array)
+        return array
 
-    def _group(self, name: str) -> h5py.Group:
+    def _file(self) -> h5py.File:
         # An HDF5 handle must not cross a fork.
         if os.getpid() not in self._open:
             self._open[os.getpid()] = h5py.File(self.path)
-        return self._open[os.getpid()][str(self._index[name])]
+        return self._open[os.getpid()]
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_open": {}}

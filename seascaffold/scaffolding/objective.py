@@ -5,6 +5,7 @@ from torch.nn import functional as F
 
 from seascaffold.datasets.classes import OBSTACLE
 from seascaffold.networks.segmenter import Segmenter
+from seascaffold.scaffolding.labels import FULL_CERTAINTY
 from seascaffold.scaffolding.losses import (
     false_alarm_loss,
     focal_loss,
@@ -13,7 +14,7 @@ from seascaffold.scaffolding.losses import (
     separation_loss,
 )
 from seascaffold.settings.segmenter import Losses, Phase
-from seascaffold.training.batches import Batch
+from seascaffold.training.batches import ON_HOST, Batch
 
 
 class Objective(nn.Module):
@@ -28,15 +29,15 @@ class Objective(nn.Module):
         log_probability = logits.log_softmax(1)
         obstacle = log_probability[:, OBSTACLE].exp() * batch["valid"]
 
-        weighted = batch["certainty"] * batch["weight"][:, None]
+        weighted = batch["certainty"] * (batch["weight"][:, None] / FULL_CERTAINTY)
         terms = {"focal": focal_loss(log_probability, weighted, self.losses.focal_gamma)}
         if weight := self.settings.lambda_pairwise:
             terms["pairwise"] = weight * self._pairwise(logits, batch)
         if weight := self.settings.lambda_projection:
-            terms["projection"] = weight * projection_loss(obstacle, batch["boxes"])
+            terms["projection"] = weight * projection_loss(obstacle, batch[ON_HOST + "boxes"])
         if weight := self.settings.lambda_separation:
             level = features[self.losses.separation_level - 1].float()
-            terms["separation"] = weight * separation_loss(level, batch["certainty"])
+            terms["separation"] = weight * separation_loss(level, batch["certainty"] / FULL_CERTAINTY)
         if weight := self.settings.lambda_false_alarm:
             terms["false_alarm"] = weight * false_alarm_loss(obstacle, batch["clear"])
         return terms

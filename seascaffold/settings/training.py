@@ -10,6 +10,9 @@ from seascaffold.settings.base import Count, Fraction, NonNegative, Positive, Se
 class Compute(Section):
     device: Literal["auto", "cpu", "cuda"]
     precision: Literal["auto", "float32", "bfloat16"]
+    kernels: Literal["graphs", "compile", "eager"]
+    crops_at_once: Count | None
+    launcher: str
 
 
 class Optimizer(Section):

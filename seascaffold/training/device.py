@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -10,6 +12,8 @@ import torch
 
 from seascaffold.errors import InputError
 from seascaffold.settings.training import Compute
+from seascaffold.training import ranks
+from seascaffold.training.shared_norm import SharedNorm
 
 Module = TypeVar("Module", bound=torch.nn.Module)
 
@@ -18,6 +22,8 @@ Module = TypeVar("Module", bound=torch.nn.Module)
 class Device:
     place: torch.device
     bfloat16: bool
+    kernels: str = "eager"
+    crops_at_once: int | None = None
 
     def hold(self, module: Module) -> Module:
         return module.to(self.place, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -28,8 +34,19 @@ class Device:
                 layer.forward = partial(_in_float32, layer)
         return self.hold(module).train()
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.place.type, torch.bfloat16, enabled=self.bfloat16)
+    def speed_up(self, network: torch.nn.Module) -> None:
+        """For training on batches of one shape. A GPU runs a small kernel faster than Python launches it."""
+        if self.kernels == "compile":
+            network.compile()
+        elif self.kernels == "graphs":
+            network.forward = partial(_record_graphs, network)
+
+    @contextmanager
+    def training_pass(self) -> Iterator[None]:
+        # A graph cannot keep weights that autocast has cached.
+        autocast = torch.autocast(self.place.type, torch.bfloat16, self.bfloat16, self.kernels != "graphs")
+        with autocast, SharedNorm() if ranks.count() > 1 else nullcontext():
+            yield
 
 
 def choose_device(settings: Compute) -> Device:
@@ -42,7 +59,19 @@ def choose_device(settings: Compute) -> Device:
         place, native = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         _keep_freed_memory()
     bfloat16 = native if settings.precision == "auto" else settings.precision == "bfloat16"
-    return Device(torch.device(place), bfloat16)
+    ranks.join(on_gpu=place == "cuda")
+    # A graph can neither talk to other ranks nor add to the gradients of an earlier part.
+    one_pass = place == "cuda" and ranks.count() == 1 and not settings.crops_at_once
+    return Device(
+        torch.device(place), bfloat16, settings.kernels if one_pass else "eager", settings.crops_at_once
+    )
+
+
+def _record_graphs(network: torch.nn.Module, *inputs: torch.Tensor) -> object:
+    """The first pass records the forward and the backward kernels, and later ones replay them."""
+    del network.forward
+    torch.cuda.make_graphed_callables(network, tuple(map(torch.clone, inputs)), allow_unused_input=True)
+    return network.forward(*inputs)
 
 
 def _is_slow_in_bfloat16(layer: torch.nn.Module) -> bool:
