@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from copy import deepcopy
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def prepare() -> tuple[CropLosses, CropSamples, list[Batch]]:
     )
     device, random, size = choose_device(params.compute), np.random.default_rng(0), params.detector.batch_size
     hands = [[samples.items[n] for n in random.integers(len(samples.items), size=size)] for _ in range(STEPS)]
-    batches = [samples.load_with_checked(hand, random) for hand in hands]
+    batches = [samples.load_with_checked(hand, random) | {"trust": torch.ones(size)} for hand in hands]
     losses = device.hold(CropLosses(model, model.anchors, params.detector)).train()
     return (
         losses,
@@ -52,7 +53,7 @@ def loss_function(method: str, losses: CropLosses, samples: CropSamples) -> Call
         return lambda batch: (
             unrolled_weights(losses, batch, checked_part(batch)) @ losses(batch).sum(1) / normaliser(batch)
         )
-    objective = OBJECTIVES[method](losses, Evidence(samples.slots))
+    objective = OBJECTIVES[method](losses, Evidence(samples.slots, losses.model.class_count))
     return lambda batch: torch.stack(list(objective(batch).values())).sum()
 
 
@@ -75,12 +76,12 @@ def measure(method: str) -> tuple[float, float]:
 
 def weight_errors() -> list[float]:
     """For each batch, Σ|w - exact|, against the unrolled step in float64. The exact weights sum to 1."""
-    (losses, _, batches), (exact_losses, _, _) = prepare(), prepare()
-    errors = []
+    losses, _, batches = prepare()
+    exact_losses, errors = deepcopy(losses).double(), []
     for batch in batches:
         weights = crop_weights(alignments(losses, batch, checked_part(batch)))
         errors.append(
-            (weights - unrolled_weights(exact_losses.double(), batch, checked_part(batch))).abs().sum().item()
+            (weights - unrolled_weights(exact_losses, batch, checked_part(batch))).abs().sum().item()
         )
     return errors
 

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from seascaffold.datasets.versioned import read_json, write_json
-from seascaffold.detection.slots import Slots
-from seascaffold.detection.trust import anchor_doubts, trust_in, with_neighbours
-from seascaffold.training.batches import Batch
+from seascaffold.detection.slots import Slots, Verdict
+from seascaffold.detection.trust import box_doubts, judge
+from seascaffold.training import ranks
+from seascaffold.training.batches import FRAMES, Batch
 
 MEMORY = 0.7
 """What a look at a box still counts for at the next look."""
@@ -33,23 +34,20 @@ class FrameEvidence:
 class Evidence(nn.Module):
     """It stays on the CPU, where the crops are chosen, and is part of a checkpoint."""
 
-    def __init__(self, slots: Slots) -> None:
+    def __init__(self, slots: Slots, classes: int) -> None:
         super().__init__()
         self.slots = slots
+        self.verdict = Verdict.on_trust(slots)
         self.state = {
-            "looks": torch.zeros(len(slots), dtype=torch.float64),
-            "doubt": torch.zeros(len(slots), dtype=torch.float64),
+            "looks": torch.zeros(len(slots), 1, dtype=torch.float64),
+            "logits": torch.zeros(len(slots), classes, dtype=torch.float64),
             "frames": torch.zeros(len(slots.first), 3, dtype=torch.float64),  # crops, losses, weights
             "news": torch.zeros((), dtype=torch.int64),
-            # Shared, so that the processes that load crops see it change.
-            "trust": torch.ones(len(slots), dtype=torch.float64).share_memory_(),
-        }
-
-    @property
-    def trust(self) -> Tensor:
-        return self.state["trust"]
+        } | self.verdict._asdict()
+        self._unread: list[list[Tensor]] = []
 
     def get_extra_state(self) -> dict[str, Tensor]:
+        self._read()
         return self.state
 
     def set_extra_state(self, state: dict[str, Tensor]) -> None:
@@ -58,35 +56,41 @@ class Evidence(nn.Module):
 
     @torch.no_grad()
     def record(self, batch: Batch, logits: Tensor, crop_losses: Tensor, weights: Tensor) -> None:
-        frames = torch.from_numpy(self.slots.frame[batch["slots"][:, 0].cpu().numpy()])
-        rows = torch.stack([torch.ones_like(weights), crop_losses.sum(1), weights * len(weights)], dim=1)
-        self.state["frames"].index_add_(0, frames, rows.cpu().double())
-
-        positive = batch["targets"] >= 0
-        doubts = anchor_doubts(logits[positive], batch["targets"][positive]).cpu().double()
-        boxes, owners, anchors = (
-            batch["slots"][positive].cpu().unique(return_inverse=True, return_counts=True)
-        )
-        means = doubts.new_zeros(len(boxes)).index_add(0, owners, doubts) / anchors
-        for name, new in [("looks", 1), ("doubt", means)]:
-            self.state[name][boxes] = MEMORY * self.state[name][boxes] + new
-        self.state["news"] += len(boxes)
+        """What a step saw stays on its device until it is needed."""
+        crops = torch.stack([torch.ones_like(weights), crop_losses.sum(1), weights * len(weights)], dim=1)
+        positive = tuple(batch["positives"].T)
+        self._unread.append([batch[FRAMES].clone(), crops, batch["slots"][positive], logits[positive]])
+        self.state["news"] += len(weights) * ranks.count()
         if self.state["news"] * REFRESHES >= len(self.slots):
-            self._refresh_trust()
+            self._refresh_verdict()
 
-    def _refresh_trust(self) -> None:
-        doubts = self._doubts()
-        seen = np.isfinite(doubts)
-        pooled = with_neighbours(doubts[seen], self.slots.frame[seen])
-        self.trust[seen] = torch.from_numpy(trust_in(pooled, self.slots.checked[seen]))
+    def _read(self) -> None:
+        by_rank = ranks.gather([[tensor.cpu() for tensor in step] for step in self._unread])
+        for step in zip(*by_rank, strict=True):
+            frames, crops, anchor_slots, logits = map(torch.cat, zip(*step, strict=True))
+            self.state["frames"].index_add_(0, frames, crops.double())
+            boxes, owners, anchors = anchor_slots.unique(return_inverse=True, return_counts=True)
+            sums = logits.new_zeros(len(boxes), logits.shape[1]).index_add(0, owners, logits)
+            for name, new in [("looks", 1), ("logits", sums / anchors[:, None])]:
+                self.state[name][boxes] = MEMORY * self.state[name][boxes] + new
+        self._unread.clear()
+
+    def _logits(self) -> np.ndarray:
+        """The recent mean (slots, classes) on each box; NaN where there was no look."""
+        self._read()
+        return (self.state["logits"] / self.state["looks"]).numpy()
+
+    def _refresh_verdict(self) -> None:
+        logits, slots = self._logits(), self.slots
+        seen = np.isfinite(logits).all(axis=1)
+        if seen.any():
+            judged = judge(logits[seen], slots.classes[seen], slots.frame[seen], slots.checked[seen])
+            self.verdict.classes[seen], self.verdict.trust[seen] = map(torch.from_numpy, judged)
         self.state["news"].zero_()
 
-    def _doubts(self) -> np.ndarray:
-        return (self.state["doubt"] / self.state["looks"]).numpy()
-
     def by_frame(self) -> dict[str, FrameEvidence]:
+        doubts = np.split(box_doubts(self._logits(), self.slots.classes), list(self.slots.first.values())[1:])
         means = (self.state["frames"][:, 1:] / self.state["frames"][:, :1]).numpy()
-        doubts = np.split(self._doubts(), list(self.slots.first.values())[1:])
         return {
             name: FrameEvidence(*_numbers(mean), _numbers(doubt[1:]))  # type: ignore[call-arg, arg-type]
             for name, mean, doubt in zip(self.slots.first, means, doubts, strict=True)

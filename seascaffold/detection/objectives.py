@@ -7,6 +7,7 @@ from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses, normaliser, weighted_losses
 from seascaffold.detection.reweighting import alignments, crop_weights
 from seascaffold.detection.samples import checked_part
+from seascaffold.training import ranks
 from seascaffold.training.batches import Batch
 
 
@@ -16,7 +17,7 @@ class PlainObjective(nn.Module):
         self.losses, self.evidence = losses, evidence
 
     def merits(self, batch: Batch) -> Tensor:
-        return torch.ones(len(batch["image"]))
+        return torch.ones(len(batch["image"]), device=batch["image"].device)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         # First, so that only one pass's activations are in memory at a time.
@@ -25,16 +26,14 @@ class PlainObjective(nn.Module):
         crop_losses = self.losses.of(detections, batch)
         weights = crop_weights(merits.to(crop_losses))
         self.evidence.record(batch, detections.logits, crop_losses, weights)
-        terms = weighted_losses(crop_losses / normaliser(batch), weights)
-        # Without a gradient the loop skips the step; with one of zero, momentum would still move the model.
-        return terms if weights.any() else {name: term.detach() for name, term in terms.items()}
+        return weighted_losses(crop_losses / normaliser(batch), weights)
 
 
 class TrustObjective(PlainObjective):
     """A crop is worth the least trusted box in it."""
 
     def merits(self, batch: Batch) -> Tensor:
-        return self.evidence.trust[batch["slots"].cpu()].amin(1)
+        return batch["trust"]
 
 
 class GradientObjective(PlainObjective):
@@ -47,3 +46,9 @@ class GradientObjective(PlainObjective):
             torch.backends.cudnn.flags(enabled=True, allow_tf32=False),
         ):
             return alignments(self.losses, batch, checked_part(batch))
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        terms = super().forward(batch)
+        helps = ranks.mean_number(any(terms.values()))
+        # Without a gradient the loop skips the step; with one of zero, momentum would still move the model.
+        return terms if helps else {name: term.detach() for name, term in terms.items()}

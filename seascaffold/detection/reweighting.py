@@ -8,6 +8,7 @@ from torch.autograd import forward_ad
 from torch.func import functional_call
 
 from seascaffold.detection.losses import CropLosses, mean_loss
+from seascaffold.training import ranks
 from seascaffold.training.batches import Batch
 
 # torch's forward mode uses it.
@@ -24,6 +25,7 @@ def alignments(losses: CropLosses, batch: Batch, checked: Batch) -> Tensor:
     buffers = {name: value.clone() for name, value in losses.named_buffers()}
     trusted_loss = mean_loss(functional_call(losses, buffers, (checked,)), checked)
     g_trusted = torch.autograd.grad(trusted_loss, list(theta.values()))
+    ranks.average(g_trusted)
     with torch.no_grad(), forward_ad.dual_level():
         along = dict(zip(theta, map(forward_ad.make_dual, theta.values(), g_trusted), strict=True))
         slopes = forward_ad.unpack_dual(functional_call(losses, (along, buffers), (batch,))).tangent
@@ -32,6 +34,6 @@ def alignments(losses: CropLosses, batch: Batch, checked: Batch) -> Tensor:
 
 
 def crop_weights(merits: Tensor) -> Tensor:
-    """Rectified, and summing to 1 unless all are 0."""
+    """Rectified, and summing to 1 on the average rank, unless all are 0."""
     helpful = merits.clamp(min=0)
-    return helpful / helpful.sum().clamp(min=torch.finfo(helpful.dtype).tiny)
+    return helpful / ranks.mean(helpful.sum()).clamp(min=torch.finfo(helpful.dtype).tiny)

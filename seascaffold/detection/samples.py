@@ -14,12 +14,12 @@ from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.datasets.images import read_image
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.detection.crops import Crop, Crops
-from seascaffold.detection.slots import Slots
+from seascaffold.detection.slots import Slots, Verdict
 from seascaffold.detection.targets import crop_boxes, match_anchors
 from seascaffold.detection.windows import cut, square_side, squares
 from seascaffold.geometry.camera import Size
 from seascaffold.settings.detector import DetectorTraining
-from seascaffold.training.batches import Batch
+from seascaffold.training.batches import FRAMES, Batch
 from seascaffold.training.colour import jitter_colour
 
 DECODED_BYTES = 800_000_000
@@ -61,31 +61,41 @@ class CropSamples:
         return lru_cache(DECODED_BYTES // largest // (worker.num_workers if worker else 1))(read_image)
 
     def load(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
-        drawn = [self._crop(item or _any_of(self.crops.background, random), random) for item in items]
-        return {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
+        return self._batch(items, random.spawn(len(items)))
 
     def load_with_checked(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
         """With as many more crops from the reweight set, mixed as in an epoch."""
-        certain, background = self._checked
+        (certain, background), randoms = self._checked, random.spawn(len(items))
         share = self.crops.draws / (self.crops.draws + len(self.crops.certain))
-        checked = [_any_of(background if random.random() < share else certain, random) for _ in items]
-        return self.load(items, random) | {
-            CHECKED + key: value for key, value in self.load(checked, random).items()
-        }
+        checked = [_any_of(background if own.random() < share else certain, own) for own in randoms]
+        brought = {CHECKED + key: value for key, value in self._batch(checked, randoms).items()}
+        return self._batch(items, randoms) | brought
 
     def load_by_trust(
-        self, trust: torch.Tensor, items: Sequence[Crop | None], random: np.random.Generator
+        self, verdict: Verdict, items: Sequence[Crop | None], random: np.random.Generator
     ) -> Batch:
         """A box gives way to another as often as it is distrusted: a crop of low weight is wasted time."""
+        (classes, trust), randoms = verdict, random.spawn(len(items))
 
-        def trusted(crop: Crop | None) -> Crop | None:
-            while (
-                crop and crop.box is not None and random.random() > trust[self.slots.of(crop.frame, crop.box)]
-            ):
-                crop = _any_of(self.crops.certain, random)
+        def trusted(crop: Crop | None, own: np.random.Generator) -> Crop | None:
+            while crop and crop.box is not None and own.random() > trust[self.slots.of(crop.frame, crop.box)]:
+                crop = _any_of(self.crops.certain, own)
             return crop
 
-        return self.load([trusted(item) for item in items], random)
+        batch = self._batch(list(map(trusted, items, randoms)), randoms)
+        positive = tuple(batch["positives"].T)
+        batch["targets"][positive] = classes[batch["slots"][positive]].short()
+        each = trust[batch["slots"]].float()
+        return batch | {"trust": each.amin(1)}
+
+    def _batch(self, items: Sequence[Crop | None], randoms: list[np.random.Generator]) -> Batch:
+        drawn = [
+            self._crop(item or _any_of(self.crops.background, own), own)
+            for item, own in zip(items, randoms, strict=True)
+        ]
+        batch = {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
+        # Listed here, since a GPU would make the host wait for their number.
+        return batch | {"positives": torch.nonzero(batch["targets"] >= 0)}
 
     def _crop(self, crop: Crop, random: np.random.Generator) -> dict[str, np.ndarray]:
         frame, info, tiling = self.labels[crop.frame], self.index[crop.frame], self.crops.tiling
@@ -102,6 +112,7 @@ class CropSamples:
         targets, owners = match_anchors(boxes, classes, self.anchors)
         return {
             "image": jitter_colour(image, self.settings.colour, random),
+            FRAMES: self.slots.frame[self.slots.first[crop.frame]],
             "targets": targets,
             "boxes": np.vstack([boxes, np.zeros(4)], dtype=np.float32)[owners],
             "slots": self.slots.of(crop.frame, np.append(shown, -1)[owners]),

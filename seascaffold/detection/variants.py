@@ -18,7 +18,7 @@ Load = Callable[[Sequence[Crop | None], np.random.Generator], Batch]
 
 
 def assemble(losses: CropLosses, samples: CropSamples, weighting: Weighting) -> tuple[PlainObjective, Load]:
-    evidence = Evidence(samples.slots)
+    evidence = Evidence(samples.slots, losses.model.class_count)
     if weighting == "equal":
         return PlainObjective(losses, evidence), samples.load
     if not any(frame.checked and (frame.classes >= 0).any() for frame in samples.labels.values()):
@@ -28,5 +28,5 @@ def assemble(losses: CropLosses, samples: CropSamples, weighting: Weighting) -> 
             "or set detectors to [plain]."
         )
     if weighting == "trust":
-        return TrustObjective(losses, evidence), partial(samples.load_by_trust, evidence.trust)
+        return TrustObjective(losses, evidence), partial(samples.load_by_trust, evidence.verdict)
     return GradientObjective(losses, evidence), samples.load_with_checked

@@ -28,6 +28,7 @@ class Detections(NamedTuple):
 class RetinaNet(nn.Module):
     def __init__(self, network: settings.RetinaNet, classes: int) -> None:
         super().__init__()
+        self.class_count = classes
         self.encoder = Encoder(network.encoder, **_encoder_options(network.width))
         self.pyramid = FeaturePyramidNetwork(
             self.encoder.channels, network.channels, norm_layer=nn.BatchNorm2d
