@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from seascaffold.datasets.annotation import read_annotations
+from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.images import size_of
 from seascaffold.progress import progress
 from seascaffold.scaffolding.constraints import pixel_boxes
@@ -14,16 +15,14 @@ from stages.common import run
 
 
 def main(params: Params, student: str) -> None:
-    store, partials = (
-        FeatureFile(Path(f"data/features/{student}.h5")),
-        LabelFile(Path("data/labels/partial.h5")),
-    )
-    annotations = read_annotations(Path("data/annotations.json"))
+    store = FeatureFile(Path(f"data/features/{student}.h5"))
+    partials = LabelFile(Path(f"data/labels/{params.supervision.rounds}.h5"))
+    frames, annotations = Frames(Path("data/frames.h5")), read_annotations(Path("data/annotations.json"))
 
     def complete(name: str) -> tuple[str, Labels]:
-        features, partial = store[name], partials[name]
-        boxes = pixel_boxes(annotations[name].resized(size_of(partial.allowed[0])).boxes)
-        return name, pseudo_labels(features.levels, features.prediction, partial, boxes, params.pseudo_labels)
+        image = frames[name].image
+        boxes = pixel_boxes(annotations[name].resized(size_of(image)).boxes)
+        return name, pseudo_labels(image, store[name], partials[name], boxes, params.pseudo_labels)
 
     write_labels(Path(f"data/labels/{student}.h5"), map(complete, progress(store.names, "Pseudo labels")))
 

@@ -8,16 +8,17 @@ from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.datasets.frames import Frame
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.scaffolding.augmentation import add_haze
-from seascaffold.scaffolding.labels import Labels
+from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
+from seascaffold.training.batches import ON_HOST
 from seascaffold.training.colour import jitter_colour
 
 PARAMS = read_params(Path(__file__).parents[1] / "params.yaml")
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_image_labels_horizon_and_boxes_move_together(seed):
+def test_image_labels_horizon_and_boxes_move_together(seed, tmp_path):
     horizon = Horizon(np.array([0.4, 0.6]), np.zeros(2))
     classes = np.where(horizon.below((192, 128)), WATER, SKY)
     y, x = np.mgrid[:128, :192] + 0.5
@@ -25,9 +26,10 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
     certainty = np.eye(3, dtype=np.float32)[:, classes]
     image = np.ascontiguousarray(255 * certainty.transpose(1, 2, 0), np.uint8)
     strong = {"crop_width": 128, "crop_height": 96, "rotation": 20, "box_focus": 1, "colour": 0, "haze": 0}
+    write_labels(tmp_path / "labels.h5", [("a", Labels(certainty * (y <= 124), certainty > 0))])
     samples = Samples(
         {"a": Frame(image, hull=y > 124)},
-        {"a": Labels(certainty * (y <= 124), certainty > 0)},
+        LabelFile(tmp_path / "labels.h5"),
         {"a": Annotation((384, 256), [], np.array([[136.0, 166, 184, 194]]))},
         {"a": horizon},
         PARAMS.augmentation.model_copy(update=strong | {"horizon_dropout": 0}),
@@ -36,7 +38,7 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
     )
     batch = {key: tensor.numpy() for key, tensor in samples.load(["a"], np.random.default_rng(seed)).items()}
 
-    inside = batch["certainty"][0].sum(0) > 0.99
+    inside = batch["certainty"][0].sum(0) > 252
     moved = batch["certainty"][0].argmax(0)
     assert batch["valid"][0][inside].all()
     assert (batch["image"][0].argmax(2) == moved)[inside].mean() > 0.995
@@ -45,7 +47,7 @@ def test_image_labels_horizon_and_boxes_move_together(seed):
     assert (moved[inside & (depth > 1)] != SKY).all()
     rows, columns = np.nonzero(inside & (moved == OBSTACLE))
     expected = [0, columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
-    assert batch["boxes"].tolist() == [pytest.approx(expected, abs=1)]
+    assert batch[ON_HOST + "boxes"].tolist() == [pytest.approx(expected, abs=1)]
 
 
 def test_edges_and_small_boxes_weigh_more():

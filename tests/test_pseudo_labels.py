@@ -7,13 +7,28 @@ import pytest
 
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.errors import InputError
+from seascaffold.scaffolding.dense_labels import dense_labels
 from seascaffold.scaffolding.features import FeatureFile, Features, write_features
 from seascaffold.scaffolding.labels import Labels
+from seascaffold.scaffolding.priors import hull_prior
 from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
 from seascaffold.settings.segmenter import PseudoLabels
 
-PAPER = PseudoLabels(beta_s=20, w=0.5, constrain_before_softmax=False, prediction_power=1, fill_side=0)
+PAPER = PseudoLabels(
+    beta_s=20,
+    w=0.5,
+    constrain_before_softmax=False,
+    prediction_power=1,
+    fill_side=0,
+    consolidate=True,
+    hull_bias=0,
+    skyline=False,
+)
 NO_BOXES = np.zeros((0, 4), int)
+
+
+def estimate(levels, prediction, partial, boxes, settings, image=None):
+    return pseudo_labels(image, Features(levels, prediction), partial, boxes, settings)
 
 
 def partial_from(allowed):
@@ -38,8 +53,8 @@ def literal_pseudo_labels(features, prediction, partial, boxes):
     static = similarity(consolidated[OBSTACLE] * ~insides.any(0))
     obstacle = np.where(insides.any(0), np.max(dynamic, axis=0), static)
     scores = np.exp(20 * np.stack([obstacle, similarity(consolidated[WATER]), similarity(consolidated[SKY])]))
-    estimate = 0.5 * scores / scores.sum(0) * partial.allowed
-    return np.where(partial.allowed.sum(0) == 1, partial.certainty, estimate)
+    guess = 0.5 * scores / scores.sum(0) * partial.allowed
+    return np.where(partial.allowed.sum(0) == 1, partial.certainty, guess)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -50,7 +65,7 @@ def test_pseudo_labels_equal_the_literal_equations(seed):
     allowed = random.random((3, 24, 32)) < 0.7
     boxes = np.array([(2, 3, 15, 12), (10, 8, 20, 24), (25, 5, 27, 6)])  # two overlap; one is under a cell
     allowed[OBSTACLE, 5, 25:27] = True
-    labels = pseudo_labels([features], prediction, partial_from(allowed), boxes, PAPER)
+    labels = estimate([features], prediction, partial_from(allowed), boxes, PAPER)
     expected = literal_pseudo_labels(features, prediction, partial_from(allowed), boxes)
     np.testing.assert_allclose(labels.certainty, expected, atol=1e-4)
 
@@ -64,7 +79,7 @@ def one_row(allowed, features, settings=PAPER, certainty=None):
     prediction = np.ones(allowed.shape, np.float32)
     prediction[:, :, -1] = 0
     levels = [np.array(features, np.float32).T[:, None]]
-    return pseudo_labels(levels, prediction, partial, NO_BOXES, settings).certainty[:, 0, -1]
+    return estimate(levels, prediction, partial, NO_BOXES, settings).certainty[:, 0, -1]
 
 
 def test_a_pixel_that_looks_like_a_forbidden_class():
@@ -94,7 +109,7 @@ def test_a_tiny_box_is_filled_and_a_larger_one_is_outlined():
     allowed[WATER], allowed[OBSTACLE, :2, :2], allowed[OBSTACLE, 4:, 4:] = True, True, True
     everywhere_alike = [np.ones((1, 2, 2), np.float32)], np.ones((3, 8, 8), np.float32)
     boxes, settings = np.array([(0, 0, 2, 2), (4, 4, 8, 8)]), PAPER.model_copy(update={"fill_side": 3})
-    certainty = pseudo_labels(*everywhere_alike, partial_from(allowed), boxes, settings).certainty
+    certainty = estimate(*everywhere_alike, partial_from(allowed), boxes, settings).certainty
     assert certainty[:, 1, 1] == pytest.approx([0.5, 0, 0])
     assert certainty[:, 5, 5] == pytest.approx([0.25, 0.25, 0])
 
@@ -106,9 +121,47 @@ def test_prediction_power_sharpens_the_prediction():
         partial_from(np.ones((3, 8, 8), bool)),
         PAPER.model_copy(update={"prediction_power": 2}),
     )
-    sharpened = pseudo_labels([features], prediction, partial, NO_BOXES, settings)
-    expected = pseudo_labels([features], prediction**2 / (prediction**2).sum(0), partial, NO_BOXES, PAPER)
+    sharpened = estimate([features], prediction, partial, NO_BOXES, settings)
+    expected = estimate([features], prediction**2 / (prediction**2).sum(0), partial, NO_BOXES, PAPER)
     np.testing.assert_allclose(sharpened.certainty, expected.certainty, atol=1e-5)
+
+
+def test_without_features_the_prediction_is_the_estimate():
+    allowed, prediction = (
+        np.array([1, 0, 1], bool).reshape(3, 1, 1),
+        np.float32([0.2, 0.5, 0.3]).reshape(3, 1, 1),
+    )
+    labels = estimate([], prediction, partial_from(allowed), NO_BOXES, PAPER)
+    assert labels.certainty.ravel() == pytest.approx([0.1, 0, 0.15])
+
+
+def test_without_consolidation_a_forbidden_class_is_taught():
+    scene = [*np.eye(3), (1, 0, 1)], [*np.eye(3), (0, 1, 0)]
+    unconstrained = PAPER.model_copy(update={"consolidate": False})
+    assert one_row(*scene, unconstrained) == pytest.approx([1 / 6] * 3)
+
+
+def test_haze_that_resembles_the_shore_is_sky_above_its_contour():
+    image, allowed = np.full((64, 32, 3), 150, np.uint8), np.ones((3, 64, 32), bool)
+    image[40:, :16], image[50:, 16:], allowed[WATER] = 90, 90, False
+    all_shore = np.float32([1, 0, 0]).reshape(3, 1, 1)
+    settings = PAPER.model_copy(update={"skyline": True})
+    classes = estimate([], all_shore, partial_from(allowed), NO_BOXES, settings, image).classes
+    assert (classes[:, 2] == OBSTACLE).argmax() == pytest.approx(38, abs=2)
+    assert (classes[:, 29] == OBSTACLE).argmax() == pytest.approx(48, abs=2)
+    assert (classes[:36] == SKY).all()
+
+
+def test_the_hull_prior_by_hand():
+    prior = hull_prior(np.array([(0, 0, 2, 4)]), (4, 3))
+    assert prior[:, 0] == pytest.approx([-0.3, 1 - 1 / 16 - 16 / 81, 1 - 1 / 16, 1 - 1 / 16 - 16 / 81])
+    assert not prior[:, 2].any()
+
+
+def test_dense_labels_leave_out_the_hull_and_the_unknown():
+    labels = dense_labels(np.array([[SKY, 4, WATER]]), hull=np.array([[False, False, True]]))
+    assert labels.certainty[:, 0].T.tolist() == [[0, 0, 1], [0, 0, 0], [0, 0, 0]]
+    assert labels.allowed[:, 0].T.tolist() == [[0, 0, 1], [1, 1, 1], [0, 0, 0]]
 
 
 def test_levels_are_averaged():

@@ -46,9 +46,7 @@ def find_regions(annotation: Annotation, horizon: Horizon | None, size: Size) ->
     lean = np.polyfit(np.arange(width), centre, 1)[0] / stretch**2
 
     annotation = annotation.resized(size)
-    in_box = np.zeros((height, width), bool)
-    for x0, y0, x1, y1 in pixel_boxes(annotation.boxes):
-        in_box[y0:y1, x0:x1] = True
+    in_box = box_mask(pixel_boxes(annotation.boxes), (height, width))
     edge_rows = _lowest_edge(annotation.water_edges, lean, lean * stretch**2, size)
     return Regions(rows < centre - band, rows > centre + band, rows < edge_rows, rows >= edge_rows, in_box)
 
@@ -60,6 +58,14 @@ def pixel_boxes(boxes: np.ndarray) -> np.ndarray:
     return np.hstack([np.minimum(corners[:, :2], centres), np.maximum(corners[:, 2:], centres + 1)]).astype(
         int
     )
+
+
+def box_mask(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """True inside any of the pixel boxes."""
+    mask = np.zeros(shape, bool)
+    for x0, y0, x1, y1 in boxes:
+        mask[y0:y1, x0:x1] = True
+    return mask
 
 
 def _lowest_edge(edges: list[np.ndarray], lean: float, slope: float, size: Size) -> np.ndarray:

@@ -6,7 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from seascaffold.datasets.classes import UNKNOWN
 from seascaffold.datasets.store import Arrays, Store, write_store
+
+FULL_CERTAINTY = 255
+"""As it is stored, in a byte."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +20,18 @@ class Labels:
     certainty: np.ndarray
     allowed: np.ndarray
 
+    @property
+    def classes(self) -> np.ndarray:
+        """The most certain class of each pixel, or UNKNOWN."""
+        return np.where(self.certainty.any(axis=0), self.certainty.argmax(axis=0), UNKNOWN)
+
 
 def write_labels(path: Path, frames: Iterable[tuple[str, Labels]]) -> None:
     write_store(path, ((name, _encode(labels)) for name, labels in frames), compress=True)
 
 
 def _encode(labels: Labels) -> Arrays:
-    certainty = (labels.certainty * 255 + 0.5).astype(np.uint8)
+    certainty = (labels.certainty * FULL_CERTAINTY + 0.5).astype(np.uint8)
     return {"certainty": certainty, "allowed": np.packbits(labels.allowed, axis=-1)}
 
 
@@ -32,6 +41,9 @@ class LabelFile:
         self.names = self._store.names
 
     def __getitem__(self, name: str) -> Labels:
-        arrays = self._store[name]
-        allowed = np.unpackbits(arrays["allowed"], axis=-1, count=arrays["certainty"].shape[-1])
-        return Labels(arrays["certainty"] / np.float32(255), allowed.view(bool))
+        certainty, allowed = self.as_bytes(name)
+        return Labels(certainty / np.float32(FULL_CERTAINTY), allowed.view(bool))
+
+    def as_bytes(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        certainty, packed = (self._store.array(name, key) for key in ("certainty", "allowed"))
+        return certainty, np.unpackbits(packed, axis=-1, count=certainty.shape[-1])

@@ -6,9 +6,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from seascaffold.datasets.classes import OBSTACLE
+from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.geometry.boxes import box_areas
+from seascaffold.scaffolding.constraints import box_mask
+from seascaffold.scaffolding.features import Features
 from seascaffold.scaffolding.labels import Labels
+from seascaffold.scaffolding.priors import above_skyline, hull_prior
 from seascaffold.settings.segmenter import PseudoLabels
 
 Window = tuple[slice, slice]
@@ -16,27 +19,45 @@ TINY = np.float32(1e-20)
 
 
 def pseudo_labels(
-    levels: Sequence[np.ndarray],
-    prediction: np.ndarray,
-    partial: Labels,
-    boxes: np.ndarray,
-    settings: PseudoLabels,
+    image: np.ndarray, features: Features, partial: Labels, boxes: np.ndarray, settings: PseudoLabels
 ) -> Labels:
-    """Eq. 7, from feature maps (channels, rows, columns), probabilities (3, ., .) and pixel boxes."""
-    allowed = partial.allowed
-    prediction = prediction**settings.prediction_power
-    prediction /= prediction.sum(axis=0) + TINY
-    consolidated = np.stack([cv2.resize(plane, allowed.shape[:0:-1]) for plane in prediction]) * allowed
-    similarity = class_similarity(levels, consolidated, boxes)
-    if settings.constrain_before_softmax:
-        similarity[~allowed] = -np.inf
-    estimate = np.float32(settings.w) * class_probability(similarity, settings.beta_s) * allowed
+    """Eq. 7, for an RGB image with its pixel boxes."""
+    allowed = (
+        partial.allowed
+        if settings.consolidate
+        else np.broadcast_to(partial.allowed.any(0), partial.allowed.shape)
+    )
+    probability = consolidate(features.prediction, allowed, settings.prediction_power)
+    if features.levels:
+        similarity = class_similarity(features.levels, probability, boxes)
+        if settings.hull_bias:
+            similarity[WATER] -= np.float32(settings.hull_bias) * hull_prior(boxes, allowed.shape[1:])
+        if settings.constrain_before_softmax:
+            similarity[~allowed] = -np.inf
+        probability = class_probability(similarity, settings.beta_s) * allowed
+    elif settings.constrain_before_softmax:
+        probability /= probability.sum(axis=0) + TINY
+
+    if settings.skyline:
+        shore_or_sky = partial.allowed[OBSTACLE] & partial.allowed[SKY] & ~box_mask(boxes, allowed.shape[1:])
+        sky = above_skyline(image, probability[OBSTACLE], shore_or_sky)
+        probability *= ~sky
+        probability[SKY] += sky
     # Features cannot outline something of their own cells' size, and would call it water.
     for x0, y0, x1, y1 in boxes[box_areas(boxes) < settings.fill_side**2]:
-        estimate[:, y0:y1, x0:x1] = 0
-        estimate[OBSTACLE, y0:y1, x0:x1] = settings.w * allowed[OBSTACLE, y0:y1, x0:x1]
-    # Where one class is left, its partial label of 1 is the larger.
-    return Labels(np.maximum(partial.certainty, estimate), allowed)
+        probability[:, y0:y1, x0:x1] = 0
+        probability[OBSTACLE, y0:y1, x0:x1] = allowed[OBSTACLE, y0:y1, x0:x1]
+    undecided = partial.allowed.sum(axis=0, dtype=np.uint8) > 1
+    return Labels(
+        np.maximum(partial.certainty, probability * (np.float32(settings.w) * undecided)), partial.allowed
+    )
+
+
+def consolidate(prediction: np.ndarray, allowed: np.ndarray, power: float) -> np.ndarray:
+    """Probabilities (3, rows, columns) -> sharpened, at full size, and zero for the classes not `allowed`."""
+    sharpened = prediction**power
+    sharpened /= sharpened.sum(axis=0) + TINY
+    return np.stack([cv2.resize(plane, allowed.shape[:0:-1]) for plane in sharpened]) * allowed
 
 
 def class_similarity(levels: Sequence[np.ndarray], consolidated: np.ndarray, boxes: np.ndarray) -> np.ndarray:

@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 import torch
 
 from seascaffold.datasets.annotation import Annotation
-from seascaffold.datasets.classes import OBSTACLE
+from seascaffold.datasets.classes import OBSTACLE, WATER
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.images import size_of
 from seascaffold.geometry.boxes import box_areas
 from seascaffold.geometry.horizon import Horizon
-from seascaffold.networks.segmenter import horizon_input
 from seascaffold.scaffolding.augmentation import add_haze, random_view
 from seascaffold.scaffolding.constraints import pixel_boxes
-from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.scaffolding.labels import FULL_CERTAINTY, LabelFile
+from seascaffold.scaffolding.pasting import Cutouts, paste
 from seascaffold.settings.segmenter import Augmentation, Losses, Phase
-from seascaffold.training.batches import Batch
+from seascaffold.training.batches import FRAMES, ON_HOST, Batch
 from seascaffold.training.colour import jitter_colour
 
 SMALL_BOX_SIDE = 32
@@ -39,16 +40,24 @@ class Samples:
     losses: Losses
     phase: Phase
 
+    @cached_property
+    def _cutouts(self) -> Cutouts:
+        return Cutouts(self.frames, self.labels, self.annotations)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.labels.names)}
+
     def load(self, names: list[str], random: np.random.Generator) -> Batch:
-        crops = [self._crop(name, random) for name in names]
+        crops = [self._crop(name, own) for name, own in zip(names, random.spawn(len(names)), strict=True)]
         boxes = [np.insert(crop.pop("boxes"), 0, index, axis=1) for index, crop in enumerate(crops)]
-        batch = {key: np.stack([crop[key] for crop in crops]) for key in crops[0]} | {
-            "boxes": np.vstack(boxes)
-        }
+        batch = {key: np.stack([crop[key] for crop in crops]) for key in crops[0]}
+        batch[ON_HOST + "boxes"] = np.vstack(boxes)
+        batch[FRAMES] = np.array([self._numbers[name] for name in names])
         return {key: torch.from_numpy(array) for key, array in batch.items()}
 
     def _crop(self, name: str, random: np.random.Generator) -> dict[str, np.ndarray]:
-        frame, labels = self.frames[name], self.labels[name]
+        frame, (certainty, allowed) = self.frames[name], self.labels.as_bytes(name)
         size = size_of(frame.image)
         annotation = self.annotations[name].resized(size)
         view = random_view(size, annotation.boxes, self.augmentation, random)
@@ -56,22 +65,31 @@ class Samples:
         valid = view.pixels((~frame.hull).view(np.uint8)).view(bool)
         horizon = self.horizons.get(name)
         horizon_rows = view.horizon(horizon.rows(size) if horizon else np.full(1, np.nan))
-        if horizon and random.random() < self.augmentation.haze:
-            image = add_haze(image, horizon_rows, random)
-        if random.random() < self.augmentation.horizon_dropout:
-            horizon = None
+        shown = random.random() >= self.augmentation.horizon_dropout and horizon and not horizon.estimated
 
         boxes = view.boxes(annotation.boxes)
+        certainty = np.stack([view.pixels(plane) for plane in certainty])
+        possible = view.pixels(allowed[OBSTACLE])
+        for _ in range(self.augmentation.paste):
+            water = (certainty[WATER] == FULL_CERTAINTY) & (possible == 0)
+            if (cutout := self._cutouts.draw(random)) and (
+                box := paste(cutout, image, certainty, water, random)
+            ) is not None:
+                boxes = np.vstack([boxes, box])
+                x0, y0, x1, y1 = pixel_boxes(box[None])[0]
+                possible[y0:y1, x0:x1] = 1
+        if horizon and random.random() < self.augmentation.haze:
+            image = add_haze(image, horizon_rows, random)
         edges = [view.points(edge) for edge in annotation.water_edges]
-        clear = valid & ~cv2.dilate(view.pixels(labels.allowed[OBSTACLE].view(np.uint8)), LEEWAY).view(bool)
+        clear = valid & ~cv2.dilate(possible, LEEWAY).view(bool)
         open_horizon = clear & (abs(np.arange(view.size[1])[:, None] - horizon_rows) < HORIZON_STRIP)
         visible = boxes.clip(0, np.tile(view.size, 2))
         coarse = (view.size[0] // self.losses.pairwise_stride, view.size[1] // self.losses.pairwise_stride)
         colours = cv2.resize(image, coarse, interpolation=cv2.INTER_AREA) / np.float32(255)
         return {
             "image": jitter_colour(image, self.augmentation.colour, random),
-            "horizon": view.horizon(horizon_input(horizon, size)),
-            "certainty": np.stack([view.pixels(plane) for plane in labels.certainty]),
+            "horizon": horizon_rows if shown else np.full_like(horizon_rows, np.nan),
+            "certainty": certainty,
             "clear": clear,
             "weight": pixel_weights(edges, open_horizon, boxes, self.phase),
             "valid": valid,

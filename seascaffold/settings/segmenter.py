@@ -4,10 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from seascaffold.settings.base import Count, Fraction, NonNegative, Number, Positive, Section, Side
+from seascaffold.settings.base import Count, Fraction, NonNegative, Number, Positive, Section, Side, Whole
 from seascaffold.settings.training import Training
 
 Level = Annotated[Count, Field(le=4)]
+
+
+class Supervision(Section):
+    warmup: Literal["partial", "dense"]
+    rounds: Literal["partial", "dense"]
 
 
 class PartialLabels(Section):
@@ -24,6 +29,7 @@ class Augmentation(Section):
     zoom: Annotated[Number, Field(ge=1, le=4)]
     colour: Annotated[Fraction, Field(lt=1)]
     haze: Fraction
+    paste: Whole
     horizon_dropout: Fraction
 
 
@@ -46,15 +52,18 @@ class Phase(Training):
 
 
 class Features(Section):
-    levels: Annotated[list[Level], Field(min_length=1)]
+    levels: list[Level]
 
 
 class PseudoLabels(Section):
     beta_s: Positive
     w: Annotated[Fraction, Field(gt=0)]
+    consolidate: bool
     constrain_before_softmax: bool
     prediction_power: Annotated[Positive, Field(le=10)]
     fill_side: NonNegative
+    hull_bias: NonNegative
+    skyline: bool
 
 
 class Retrain(Phase):
