@@ -27,6 +27,7 @@ stages:
       - data/inventory/boxes.json
       - data/inventory/horizon.json
       - data/inventory/masks.json
+      - data/inventory/training_masks.json
     deps:
       - ${data.dataset}
       - stages/common.py
@@ -131,6 +132,8 @@ stages:
         - data/frames.json
         - data/annotations.json
         - data/horizon.json
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/partial_labels.py
         - seascaffold/datasets/annotation.py
@@ -152,11 +155,36 @@ stages:
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
 
+  dense_labels:
+    foreach: ${masks}
+    do:
+      cmd: python -m stages.dense_labels
+      outs: [data/labels/dense.h5]
+      deps:
+        - ${data.dataset}
+        - data/inventory/training_masks.json
+        - data/frames.h5
+        - data/labels/partial.h5
+        - stages/common.py
+        - stages/dense_labels.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/store.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/dense_labels.py
+        - seascaffold/scaffolding/labels.py
+
   warmup:
     foreach: ${segmentation}
     do:
-      cmd: python -m stages.warmup
-      params: [seed, compute, frames, network, augmentation, losses, warmup]
+      cmd: ${compute.launcher} -m stages.warmup
+      params: [seed, compute, frames, network, augmentation, losses, warmup, supervision.warmup]
       outs: [models/warmup]
       plots:
         - metrics/losses/warmup.csv: {cache: false, x: epoch, y: loss}
@@ -164,8 +192,10 @@ stages:
         - data/frames.h5
         - data/annotations.json
         - data/horizon.json
-        - data/labels/partial.h5
+        - data/labels/${supervision.warmup}.h5
         - models/pretrained/segmenter
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/segmenter_training.py
         - stages/training.py
@@ -181,16 +211,24 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/bisenet.py
+        - seascaffold/networks/blocks.py
+        - seascaffold/networks/coco_weights.py
+        - seascaffold/networks/convolutions.py
+        - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/pyramid.py
+        - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
         - seascaffold/networks/segmenter.py
+        - seascaffold/networks/wasr.py
         - seascaffold/progress.py
         - seascaffold/scaffolding/augmentation.py
         - seascaffold/scaffolding/constraints.py
         - seascaffold/scaffolding/labels.py
         - seascaffold/scaffolding/losses.py
         - seascaffold/scaffolding/objective.py
+        - seascaffold/scaffolding/pasting.py
         - seascaffold/scaffolding/samples.py
         - seascaffold/settings/base.py
         - seascaffold/settings/network.py
@@ -201,7 +239,7 @@ stages:
   features:
     foreach: ${rounds}
     do:
-      cmd: python -m stages.features ${key} ${item}
+      cmd: ${compute.launcher} -m stages.features ${key} ${item}
       params: [compute, features]
       outs: ["data/features/${key}.h5"]
       deps:
@@ -209,6 +247,8 @@ stages:
         - data/frames.h5
         - data/horizon.json
         - data/labels/partial.h5
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/features.py
         - seascaffold/datasets/classes.py
@@ -220,11 +260,18 @@ stages:
         - seascaffold/errors.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/bisenet.py
+        - seascaffold/networks/blocks.py
+        - seascaffold/networks/coco_weights.py
+        - seascaffold/networks/convolutions.py
+        - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/inference.py
         - seascaffold/networks/pyramid.py
+        - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
         - seascaffold/networks/segmenter.py
+        - seascaffold/networks/wasr.py
         - seascaffold/progress.py
         - seascaffold/scaffolding/features.py
         - seascaffold/scaffolding/labels.py
@@ -232,21 +279,25 @@ stages:
         - seascaffold/settings/network.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
+        - seascaffold/training/ranks.py
+        - seascaffold/training/shared_norm.py
 
   pseudo_labels:
     foreach: ${rounds}
     do:
       cmd: python -m stages.pseudo_labels ${key}
-      params: [pseudo_labels]
+      params: [pseudo_labels, supervision.rounds]
       outs: ["data/labels/${key}.h5"]
       deps:
         - data/features/${key}.h5
-        - data/labels/partial.h5
+        - data/labels/${supervision.rounds}.h5
+        - data/frames.h5
         - data/annotations.json
         - stages/common.py
         - stages/pseudo_labels.py
         - seascaffold/datasets/annotation.py
         - seascaffold/datasets/classes.py
+        - seascaffold/datasets/frames.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
@@ -258,6 +309,7 @@ stages:
         - seascaffold/scaffolding/constraints.py
         - seascaffold/scaffolding/features.py
         - seascaffold/scaffolding/labels.py
+        - seascaffold/scaffolding/priors.py
         - seascaffold/scaffolding/pseudo_labels.py
         - seascaffold/settings/base.py
         - seascaffold/settings/segmenter.py
@@ -266,7 +318,7 @@ stages:
   retrain:
     foreach: ${rounds}
     do:
-      cmd: python -m stages.retrain ${key} ${item}
+      cmd: ${compute.launcher} -m stages.retrain ${key} ${item}
       params: [seed, compute, frames, network, augmentation, losses, retrain]
       outs: ["models/${key}"]
       plots:
@@ -278,6 +330,8 @@ stages:
         - data/horizon.json
         - models/${item}
         - models/pretrained/segmenter
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/retrain.py
         - stages/segmenter_training.py
@@ -293,16 +347,24 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/bisenet.py
+        - seascaffold/networks/blocks.py
+        - seascaffold/networks/coco_weights.py
+        - seascaffold/networks/convolutions.py
+        - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/pyramid.py
+        - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
         - seascaffold/networks/segmenter.py
+        - seascaffold/networks/wasr.py
         - seascaffold/progress.py
         - seascaffold/scaffolding/augmentation.py
         - seascaffold/scaffolding/constraints.py
         - seascaffold/scaffolding/labels.py
         - seascaffold/scaffolding/losses.py
         - seascaffold/scaffolding/objective.py
+        - seascaffold/scaffolding/pasting.py
         - seascaffold/scaffolding/samples.py
         - seascaffold/settings/base.py
         - seascaffold/settings/network.py
@@ -325,7 +387,7 @@ stages:
   predict:
     foreach: ${scored}
     do:
-      cmd: python -m stages.predict ${key}
+      cmd: ${compute.launcher} -m stages.predict ${key}
       params: [compute, data.benchmark, predict]
       outs: ["data/predictions/${key}"]
       deps:
@@ -333,6 +395,8 @@ stages:
         - ${data.benchmark}
         - data/frames.json
         - data/horizon.json
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/predict.py
         - seascaffold/datasets/classes.py
@@ -346,12 +410,19 @@ stages:
         - seascaffold/errors.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/bisenet.py
+        - seascaffold/networks/blocks.py
+        - seascaffold/networks/coco_weights.py
+        - seascaffold/networks/convolutions.py
         - seascaffold/networks/decision.py
+        - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/inference.py
         - seascaffold/networks/pyramid.py
+        - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
         - seascaffold/networks/segmenter.py
+        - seascaffold/networks/wasr.py
         - seascaffold/progress.py
         - seascaffold/settings/base.py
         - seascaffold/settings/data.py
@@ -359,21 +430,33 @@ stages:
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
+        - seascaffold/training/ranks.py
+        - seascaffold/training/shared_norm.py
 
   evaluate:
     foreach: ${scored}
     do:
       cmd: python -m stages.evaluate ${key} ${item}
       params: [data.benchmark, evaluate]
+      outs: ["data/scores/${key}.json"]
       metrics:
         - metrics/${item}.json: {cache: false}
       deps:
         - data/predictions/${key}
         - ${data.benchmark}
+        - data/annotations.json
+        - data/frames.json
+        - data/horizon.json
+        - data/inventory/frames.json
+        - data/inventory/horizon.json
         - data/inventory/masks.json
         - stages/common.py
         - stages/evaluate.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/calibration.py
         - seascaffold/datasets/classes.py
+        - seascaffold/datasets/documents.py
+        - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/inventory.py
@@ -382,20 +465,51 @@ stages:
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
+        - seascaffold/evaluation/breakdown.py
         - seascaffold/evaluation/danger_zone.py
+        - seascaffold/evaluation/details.py
         - seascaffold/evaluation/imu_offsets.py
         - seascaffold/evaluation/iou.py
         - seascaffold/evaluation/masks.py
         - seascaffold/evaluation/mods.py
         - seascaffold/evaluation/obstacles.py
+        - seascaffold/evaluation/own_labels.py
         - seascaffold/evaluation/predictions.py
+        - seascaffold/evaluation/printing.py
         - seascaffold/evaluation/protocol.py
+        - seascaffold/evaluation/rates.py
+        - seascaffold/evaluation/scenes.py
         - seascaffold/evaluation/summary.py
         - seascaffold/evaluation/water_edge.py
+        - seascaffold/geometry/attitude.py
         - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
         - seascaffold/progress.py
         - seascaffold/settings/base.py
         - seascaffold/settings/data.py
+        - seascaffold/strict_yaml.py
+
+  score_labels:
+    foreach: ${masks}
+    do:
+      cmd: python -m stages.score_labels
+      params: [rounds]
+      metrics:
+        - metrics/pseudo_labels.json: {cache: false}
+      deps:
+        - data/labels
+        - stages/common.py
+        - stages/score_labels.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/images.py
+        - seascaffold/datasets/store.py
+        - seascaffold/errors.py
+        - seascaffold/evaluation/iou.py
+        - seascaffold/evaluation/predictions.py
+        - seascaffold/evaluation/rates.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/progress.py
+        - seascaffold/scaffolding/labels.py
 
   # The detector
 
@@ -440,6 +554,8 @@ stages:
         - data/frames.json
         - data/horizon.json
         - models/pretrained/detector
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/detector_training.py
         - stages/stand_in.py
@@ -466,6 +582,7 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/coco_weights.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/retinanet.py
         - seascaffold/networks/saved.py
@@ -526,7 +643,7 @@ stages:
   detector:
     foreach: ${detectors}
     do:
-      cmd: python -m stages.detector ${item}
+      cmd: ${compute.launcher} -m stages.detector ${item}
       params: [seed, compute, retinanet, detector, "weighting.${item}"]
       outs: ["models/detectors/${item}", "data/evidence/${item}.json"]
       plots:
@@ -536,6 +653,8 @@ stages:
         - data/blend.json
         - data/blend_frames.json
         - models/pretrained/detector
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/detector.py
         - stages/detector_training.py
@@ -561,6 +680,7 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/coco_weights.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/retinanet.py
         - seascaffold/networks/saved.py
@@ -598,6 +718,7 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/coco_weights.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/retinanet.py
         - seascaffold/networks/saved.py
@@ -606,6 +727,8 @@ stages:
         - seascaffold/settings/detector.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
+        - seascaffold/training/ranks.py
+        - seascaffold/training/shared_norm.py
 
   suspects:
     foreach: ${detection}
@@ -621,6 +744,8 @@ stages:
         - data/blend.json
         - data/boxes.json
         - data/frames.json
+        - xflags.py
+        - xflags.py
         - stages/common.py
         - stages/suspects.py
         - seascaffold/datasets/boxes.py
@@ -639,6 +764,7 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/coco_weights.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/retinanet.py
         - seascaffold/networks/saved.py
@@ -648,6 +774,8 @@ stages:
         - seascaffold/settings/training.py
         - seascaffold/training/batches.py
         - seascaffold/training/device.py
+        - seascaffold/training/ranks.py
+        - seascaffold/training/shared_norm.py
 
   propose:
     foreach: ${detection}
@@ -676,6 +804,7 @@ stages:
         - seascaffold/geometry/boxes.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/networks/coco_weights.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/retinanet.py
         - seascaffold/networks/saved.py
@@ -685,3 +814,5 @@ stages:
         - seascaffold/settings/training.py
         - seascaffold/strict_yaml.py
         - seascaffold/training/device.py
+        - seascaffold/training/ranks.py
+        - seascaffold/training/shared_norm.py

@@ -6,6 +6,9 @@ seed: 0
 compute:
   device: auto  # auto, cpu or cuda
   precision: auto  # of training: float32, bfloat16, or auto for bfloat16 where the hardware has it
+  kernels: graphs  # of training on one GPU: CUDA graphs, compile for torch.compile, or eager
+  crops_at_once: null  # a larger batch passes in parts, whose gradients add up; null for no limit
+  launcher: python  # for two GPUs: torchrun --standalone --nproc-per-node 2
 
 data:
   dataset: data/demo/dataset  # to train on: docs/data.md
@@ -34,6 +37,11 @@ horizon:
 # The segmenter. To turn it off, empty segmentation, rounds and scored.
 segmentation: [weak]
 
+masks: []  # [dense] reads the training frames' dense masks, for the baseline
+supervision:  # the labels that each phase starts from: partial, or dense
+  warmup: partial
+  rounds: partial
+
 partial_labels:  # eq. 2, in pixels at 512x384
   beta_w: 0.5  # decay of obstacle certainty above a water edge; paper 0.5
   theta_w: 12  # distance at which it ends; paper 12
@@ -41,9 +49,10 @@ partial_labels:  # eq. 2, in pixels at 512x384
 network:
   encoder:
     name: mobilenetv4_conv_small  # a timm model with features at strides 4 to 32
-    pretrained: false  # true downloads timm's weights; for a file, see models/pretrained/
-  decoder: pyramid
-  channels: 32  # of the decoder
+    pretrained: false  # true downloads timm's weights, coco torchvision's; for a file, see models/pretrained/
+  output_stride: 32  # 8 or 16 dilates the encoder's last blocks; paper 8
+  decoder: pyramid  # pyramid, wasr, deeplabv3, refinenet or bisenet: docs/networks.md; paper wasr
+  channels: 32  # of the decoder; paper 1024
   use_horizon: true  # give the horizon to the decoder
 
 augmentation:
@@ -55,6 +64,7 @@ augmentation:
   zoom: 1.3  # most magnification or reduction
   colour: 0.2  # strength of the changes to brightness, contrast, saturation and tint
   haze: 0.25  # share of the crops in which what is far fades; paper 0
+  paste: 0  # tries, in each crop, to paste a small obstacle from another frame; paper 0
   horizon_dropout: 0.1  # share of the crops shown without a horizon, so that the model works without one
 
 losses:
@@ -87,14 +97,17 @@ warmup:  # eq. 3
   lambda_false_alarm: 0.01  # against obstacles where the annotation rules them out; paper 0
 
 features:
-  levels: [1, 2]  # encoder blocks that prototypes use, from 1 (stride 4) to 4 (stride 32); paper [3]
+  levels: [1, 2]  # encoder blocks for prototypes, from 1 (stride 4) to 4; [] takes the predictions; paper [3]
 
 pseudo_labels:  # eqs. 4 to 7
   beta_s: 20  # β_S, the sharpness of the softmax; paper 20
   w: 0.5  # certainty of an estimated label; paper 0.5
+  consolidate: true  # apply the constraints to predictions and estimates; paper true
   constrain_before_softmax: true  # share the probability among allowed classes only; paper false
   prediction_power: 2  # sharpens predictions, so that doubt across a wide sky pollutes no prototype; paper 1
   fill_side: 12  # a box with less area than this many pixels squared is all obstacle; paper 0
+  hull_bias: 0.25  # similarity that water loses low in a box; paper 0
+  skyline: true  # a shore ends in a contour, and all above it is sky; paper false
 
 retrain:  # eq. 8
   start: teacher  # the weights of the model that made the labels, or scratch; paper scratch

@@ -13,6 +13,7 @@ augmentation:
   box_focus: 0
   rotation: 15
   haze: 0
+  paste: 0
   horizon_dropout: 0
 losses:
   focal_gamma: 2
@@ -45,6 +46,8 @@ pseudo_labels:
   constrain_before_softmax: false
   prediction_power: 1
   fill_side: 0
+  hull_bias: 0
+  skyline: false
 retrain:
   start: scratch
   epochs: 50

@@ -10,7 +10,7 @@ from stages.segmenter_training import new_segmenter, train
 
 def main(params: Params) -> None:
     objective = Objective(new_segmenter(params), params.losses, params.warmup)
-    train(params, objective, Path("data/labels/partial.h5"), "warmup")
+    train(params, objective, Path(f"data/labels/{params.supervision.warmup}.h5"), "warmup")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ commands = Typer()
 @commands.command()
 def init(
     folder: Path,
-    preset: Annotated[str, Option(help="demo or fast.")] = "demo",
+    preset: Annotated[str, Option(help="demo, fast or paper.")] = "demo",
     data: Annotated[Path | None, Option(help="A data set to train on, in place of the demo.")] = None,
     eval_data: Annotated[Path | None, Option(help="A MODS-layout folder to score on.")] = None,
 ) -> None:

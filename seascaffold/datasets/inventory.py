@@ -1,4 +1,4 @@
-"""A data set's source files, in five lists that each change only with the part that they describe."""
+"""A data set's source files, in lists that each change only with the part that they describe."""
 
 import hashlib
 from pathlib import Path
@@ -63,18 +63,19 @@ class HorizonSources(BaseModel):
 
 
 class Inventory(BaseModel):
-    """`masks` are the dense masks of the validation frames alone."""
+    """`masks` are the validation frames' dense masks. The `training_masks` are not even opened to hash."""
 
     frames: list[FrameSources] = []
     annotations: list[AnnotationSources] = []
     boxes: BoxSources = BoxSources()
     horizon: list[HorizonSources] = []
     masks: dict[str, Source] = {}
+    training_masks: dict[str, Path] = {}
 
 
 def write_inventory(folder: Path, inventory: Inventory) -> None:
     for part in Inventory.model_fields:
-        write_json(folder / f"{part}.json", inventory.model_dump(include={part}, warnings=False))
+        write_json(folder / f"{part}.json", inventory.model_dump(mode="json", include={part}, warnings=False))
 
 
 def read_inventory(path: Path) -> Inventory:

@@ -1,8 +1,10 @@
 """The reweighting paper's Table 1, in Markdown."""
 
 from collections.abc import Sequence
-from statistics import mean, stdev
+from statistics import mean
 from typing import Any, NamedTuple
+
+from seascaffold.report.markdown import spread, table
 
 VARIANTS = ("plain", "reweighted")
 METRICS = {"ap50": "AP50", "ap": "AP50:95"}
@@ -19,17 +21,15 @@ class Run(NamedTuple):
 def blend_table(runs: Sequence[Run]) -> str:
     blends = {run.blend: [other for other in runs if other.blend == run.blend] for run in runs}
     classes = list(runs[0].detector["plain"]["classes"])
-    rows = [["Score", "Class", "Training", *(f"({blend})" for blend in blends)], ["---"] * (3 + len(blends))]
+    header, rows = ["Score", "Class", "Training", *(f"({blend})" for blend in blends)], []
     for metric, title in METRICS.items():
         for name in [*classes, None]:
             for variant in VARIANTS:
                 cells = [
-                    _spread([_score(run, variant, name, metric) for run in seeds])
-                    for seeds in blends.values()
+                    spread([_score(run, variant, name, metric) for run in seeds]) for seeds in blends.values()
                 ]
-                rows.append([title, "mean" if name is None else name.replace("|", r"\|"), variant, *cells])
-    lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", *_findings(blends["i"], blends["harder"])])
+                rows.append([title, "mean" if name is None else name, variant, *cells])
+    return "\n".join([table(header, rows), "", *_findings(blends["i"], blends["harder"])])
 
 
 def _findings(clean: list[Run], damaged: list[Run]) -> list[str]:
@@ -43,15 +43,10 @@ def _findings(clean: list[Run], damaged: list[Run]) -> list[str]:
         f"Reweighting wins back {reweighted - plain:.3f}{share}.",
     ]
     for key in (key for key in damaged[0].suspects if key.startswith("auroc")):
-        lines.append(f"Finding the changed frames, {key}: {_spread([run.suspects[key] for run in damaged])}")
+        lines.append(f"Finding the changed frames, {key}: {spread([run.suspects[key] for run in damaged])}")
     return lines
 
 
 def _score(run: Run, variant: str, name: str | None, metric: str) -> float:
     scores = run.detector[variant]
     return (scores if name is None else scores["classes"][name])[metric]
-
-
-def _spread(values: list[float]) -> str:
-    """The mean, and the standard deviation over the seeds."""
-    return f"{mean(values):.3f}" + (f" ± {stdev(values):.3f}" if len(values) > 1 else "")

@@ -56,6 +56,8 @@ class Params(Section):
     frames: Frames
     horizon: Horizon
     segmentation: Annotated[list[Literal["weak"]], Field(max_length=1)]
+    masks: Annotated[list[Literal["dense"]], Field(max_length=1)]
+    supervision: seg.Supervision
     partial_labels: seg.PartialLabels
     network: Network
     augmentation: seg.Augmentation
@@ -87,6 +89,8 @@ class Params(Section):
             raise ValueError("segmentation is empty, so set rounds and scored to {} too")
         if not self.segmentation:
             return self
+        if "dense" in dict(self.supervision).values() and not self.masks:
+            raise ValueError("supervision: dense labels need masks set to [dense]")
         trained = ["warmup"]
         for student, teacher in self.rounds.items():
             if student in ("warmup", "segmenter"):
@@ -112,7 +116,7 @@ class Params(Section):
     def _weights_lie_where_their_stages_look(self) -> Self:
         for key, owner in [("network", "segmenter"), ("retinanet", "detector")]:
             file, folder = getattr(self, key).encoder.pretrained, f"models/pretrained/{owner}/"
-            if isinstance(file, str) and not file.startswith(folder):
+            if isinstance(file, str) and file != "coco" and not file.startswith(folder):
                 raise ValueError(f"{key}.encoder.pretrained: move {file} into {folder}")
         return self
 

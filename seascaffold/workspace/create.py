@@ -31,7 +31,9 @@ def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: P
     copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
     files, params = template_files(), Path("params.yaml")
     if dataset and not benchmark:
-        files[NO_BENCHMARK] = b"For MODS scores, set data.benchmark in params.yaml to a MODS folder.\n"
+        files[NO_BENCHMARK] = (
+            b"To score on a benchmark, set data.benchmark in params.yaml to a MODS folder.\n"
+        )
     pointers = [target.with_suffix(".dvc") for target in copies]
     _refuse_to_overwrite(root, [*files, *copies, *pointers, Path(".dvc"), Path("dvc.lock"), Path("metrics")])
     _check_data(root, copies)

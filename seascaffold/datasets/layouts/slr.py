@@ -55,8 +55,9 @@ def list_sources(folder: Path) -> Inventory:
         frames.splits |= dict.fromkeys(names, split)
         if parts.imu_dir:
             horizons.masks |= _masks(folder / parts.imu_dir, names, "")
-        if parts.mask_dir and split == "val":
-            inventory.masks = _masks(folder / parts.mask_dir, names, "m")
+        if parts.mask_dir:
+            masks = inventory.masks if split == "val" else inventory.training_masks
+            masks |= _masks(folder / parts.mask_dir, names, "m")
     unlisted = sorted(present - frames.images.keys())
     if (file := folder / "weak_annotations.json").exists():
         inventory.annotations = [AnnotationSources(file=file, dialect="slr", unlisted=unlisted)]

@@ -85,7 +85,8 @@ def _add_voyage(inventory: Inventory, voyage: Path, parts: dict[str, Path]) -> N
         inventory.annotations.append(
             AnnotationSources(file=parts["annotations.json"], dialect="voyages", prefix=prefix)
         )
-    inventory.masks |= {prefix + stem: path for stem, path in masks.items() if splits[stem] == "val"}
+    for stem, path in masks.items():
+        (inventory.masks if splits[stem] == "val" else inventory.training_masks)[prefix + stem] = path
 
     unmasked = {prefix + stem: row for stem, row in rows.items() if stem not in horizons}
     times = _times(columns["time"], unmasked) if "time" in columns else {}
