@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test
+.PHONY: repro test bench
 
 repro: .venv/installed
 	.venv/bin/dvc repro
@@ -11,6 +11,11 @@ test: .venv/installed
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist worksteal
+
+bench: repro
+	.venv/bin/python -m benchmarks.training
+	.venv/bin/python -m benchmarks.reweighting
+	.venv/bin/python -m benchmarks.stages
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

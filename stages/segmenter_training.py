@@ -12,45 +12,45 @@ from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.scaffolding.objective import Objective
 from seascaffold.scaffolding.samples import Samples
 from seascaffold.settings.params import Params
+from seascaffold.settings.segmenter import Phase
 from seascaffold.training import ranks
 from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
 from seascaffold.training.loop import fit
 from stages.training import resumable, write_losses
 
+FRAMES, ANNOTATIONS, HORIZONS = map(Path, ["data/frames.h5", "data/annotations.json", "data/horizon.json"])
+
 
 def new_segmenter(params: Params) -> Segmenter:
     torch.manual_seed(params.seed)
-    return Segmenter(params.network, (params.frames.width, params.frames.height))
+    # A network that never saw a horizon would be misled by one.
+    measured = any(not horizon.estimated for horizon in read_horizons(HORIZONS).values())
+    network = params.network.model_copy(update={"use_horizon": params.network.use_horizon and measured})
+    return Segmenter(network, (params.frames.width, params.frames.height))
+
+
+def read_batches(params: Params, phase: Phase, labels: Path) -> Batches:
+    samples = Samples(
+        Frames(FRAMES),
+        LabelFile(labels),
+        read_annotations(ANNOTATIONS),
+        read_horizons(HORIZONS),
+        params.augmentation,
+        params.losses,
+        phase,
+    )
+    return Batches(samples.labels.names, samples.load, samples.labels.names, phase.batch_size, params.seed)
 
 
 def train(params: Params, objective: Objective, labels: Path, name: str) -> None:
-    frames, annotations, horizons = map(
-        Path, ["data/frames.h5", "data/annotations.json", "data/horizon.json"]
-    )
-    samples = Samples(
-        Frames(frames),
-        LabelFile(labels),
-        read_annotations(annotations),
-        read_horizons(horizons),
-        params.augmentation,
-        params.losses,
-        objective.settings,
-    )
-    settings, device = objective.settings, choose_device(params.compute)
+    phase, device = objective.settings, choose_device(params.compute)
+    batches = read_batches(params, phase, labels)
     device.speed_up(objective.model)
-    batches = Batches(
-        samples.labels.names, samples.load, samples.labels.names, settings.batch_size, params.seed
-    )
-    described = [params.seed, params.network, params.augmentation, params.losses, settings, device]
-    with resumable(objective, [frames, annotations, horizons, labels], described) as checkpoint:
+    described = [params.seed, params.network, params.augmentation, params.losses, phase, device]
+    with resumable(objective, [FRAMES, ANNOTATIONS, HORIZONS, labels], described) as checkpoint:
         history = fit(
-            objective,
-            batches,
-            settings.epochs * batches.steps_per_epoch,
-            settings.optimizer,
-            device,
-            checkpoint,
+            objective, batches, phase.epochs * batches.steps_per_epoch, phase.optimizer, device, checkpoint
         )
         if ranks.is_writer():
             objective.model.save(Path("models") / name)
