@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from seascaffold.cli import app
 from seascaffold.errors import InputError
+from seascaffold.networks.blocks import joined
 from seascaffold.networks.convolutions import AtrousSum, convolve_doubled
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.networks.wasr_checkpoints import load_wasr_checkpoint
@@ -160,3 +161,11 @@ def test_other_files_are_refused(tmp_path):
     torch.save(nn.Linear(2, 2).state_dict(), path)
     with pytest.raises(InputError, match="is not WaSR"):
         load_wasr_checkpoint(path)
+
+
+@pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last])
+def test_joining_maps_keeps_the_layout_and_precision_of_the_first(layout):
+    first, second = torch.randn(2, 4, 3, 5).to(torch.bfloat16, memory_format=layout), torch.rand(2, 1, 3, 5)
+    both = joined(first, second)
+    assert both.is_contiguous(memory_format=layout)
+    torch.testing.assert_close(both, torch.cat([first, second.bfloat16()], dim=1))

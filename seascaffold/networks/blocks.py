@@ -50,9 +50,11 @@ def channel_means(features: Tensor) -> Tensor:
 
 
 def joined(first: Tensor, second: Tensor) -> Tensor:
-    """The channels of both, in the first one's precision and channels-last. A plain `cat` loses either."""
-    cells = [part.permute(0, 2, 3, 1) for part in (first, second.to(first.dtype))]
-    return torch.cat(cells, dim=3).permute(0, 3, 1, 2)
+    """The channels of both, in the first one's precision and layout. A plain `cat` loses channels-last."""
+    parts = [first, second.to(first.dtype)]
+    if first.is_contiguous():
+        return torch.cat(parts, dim=1)
+    return torch.cat([part.permute(0, 2, 3, 1) for part in parts], dim=3).permute(0, 3, 1, 2)
 
 
 def with_horizon(features: Tensor, below: Tensor | None) -> Tensor:
