@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from seascaffold.datasets.classes import UNKNOWN
@@ -31,7 +32,7 @@ def write_labels(path: Path, frames: Iterable[tuple[str, Labels]]) -> None:
 
 
 def _encode(labels: Labels) -> Arrays:
-    certainty = (labels.certainty * FULL_CERTAINTY + 0.5).astype(np.uint8)
+    certainty = np.stack([cv2.convertScaleAbs(plane, alpha=FULL_CERTAINTY) for plane in labels.certainty])
     return {"certainty": certainty, "allowed": np.packbits(labels.allowed, axis=-1)}
 
 

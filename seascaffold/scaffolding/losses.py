@@ -87,14 +87,10 @@ def false_alarm_loss(obstacle: Tensor, clear: Tensor) -> Tensor:
 def separation_loss(features: Tensor, certainty: Tensor) -> Tensor:
     """WaSR's: in each channel, the spread of water around its mean, over that of obstacles around it."""
     weights = F.adaptive_avg_pool2d(certainty, (features.shape[2], features.shape[3]))
-    water, obstacle = weights[:, WATER, None], weights[:, OBSTACLE, None]
-
-    def mass(weight: Tensor) -> Tensor:
-        return ranks.mean(weight.sum())
-
-    def mean(values: Tensor, weight: Tensor) -> Tensor:
-        return ranks.mean((values * weight).sum((0, 2, 3), keepdim=True)) / mass(weight).clamp(min=TINY)
-
-    deviation = (features - mean(features, water)).square()
-    ratio = mean(deviation, water) / (mean(deviation, obstacle) + TINY)
-    return ratio.mean() * (mass(water) * mass(obstacle) > 0)
+    weights = torch.stack([weights[:, WATER].flatten(), weights[:, OBSTACLE].flatten()])
+    masses = ranks.mean(weights.sum(1, keepdim=True))
+    shares, cells = weights / masses.clamp(min=TINY), features.permute(0, 2, 3, 1).flatten(0, 2)
+    # As matrix products, the weighted means make no copies of the features.
+    with torch.autocast(features.device.type, enabled=False):
+        water, obstacle = ranks.mean(shares @ (cells - ranks.mean(shares[:1] @ cells)).square())
+    return (water / (obstacle + TINY)).mean() * masses.all()

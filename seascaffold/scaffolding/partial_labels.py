@@ -21,9 +21,13 @@ def partial_labels(
     certainty = (allowed & (choices == 1)).astype(np.float32)
 
     size = hull.shape[1], hull.shape[0]
-    distance = _distance_to_edges(annotation, size) * np.float32(np.sqrt(PAPER_PIXELS / hull.size))
-    near_edge = regions.above_edge & (choices > 1) & (distance < settings.theta_w)
-    certainty[OBSTACLE][near_edge] = edge_certainty(distance[near_edge], settings.beta_w, settings.theta_w)
+    scale = np.float32(np.sqrt(PAPER_PIXELS / hull.size))
+    rows, distance = _distance_to_edges(annotation, size, reach=settings.theta_w / scale)
+    distance *= scale
+    near_edge = regions.above_edge[rows] & (choices[rows] > 1) & (distance < settings.theta_w)
+    certainty[OBSTACLE, rows][near_edge] = edge_certainty(
+        distance[near_edge], settings.beta_w, settings.theta_w
+    )
     return Labels(certainty, allowed)
 
 
@@ -32,9 +36,11 @@ def edge_certainty(distance: np.ndarray, beta_w: float, theta_w: float) -> np.nd
     return np.where(distance < theta_w, np.exp(-beta_w * distance), 0)
 
 
-def _distance_to_edges(annotation: Annotation, size: Size) -> np.ndarray:
-    """(height, width), 0 in the row of pixels that rests on an edge."""
+def _distance_to_edges(annotation: Annotation, size: Size, reach: float) -> tuple[slice, np.ndarray]:
+    """The rows within `reach` of an edge, and their distances: 0 in the row of pixels that rests on it."""
     far = np.ones(size[::-1], np.uint8)
     lines = [np.ceil(edge - [1, 1.5]).astype(np.int32) for edge in annotation.resized(size).water_edges]
     cv2.polylines(far, lines, isClosed=False, color=0)
-    return cv2.distanceTransform(far, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    _, top, _, height = cv2.boundingRect(1 - far)
+    rows = slice(max(top - int(reach) - 1, 0), top + height + int(reach) + 1)
+    return rows, cv2.distanceTransform(far[rows], cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
