@@ -35,7 +35,7 @@ def test_init_keeps_the_users_files_out_of_its_commit(tmp_path):
     workspace.run("seascaffold", "init", ".", "--preset", "fast")
     assert workspace.run("git", "status", "--porcelain") == "?? notes.txt\n"
     assert (tmp_path / ".gitignore").read_text().startswith("*.key\n")
-    assert workspace.run("dvc", "config", "core.analytics").strip() == "false"
+    assert b"analytics = false" in workspace.read(".dvc/config")[0]
     assert b"pretrained: true" in workspace.read("params.yaml")[0]
 
 
@@ -48,7 +48,8 @@ def test_a_wheel_makes_the_same_workspace_as_the_checkout(tmp_path):
     )
     made = Workspace(tmp_path / "new")
     expected = {path.as_posix() for path in template_files()}
-    assert {path for path in made.run("git", "ls-files").split() if not path.startswith(".")} == expected
+    expected |= {".dvc/.gitignore", ".dvc/config", ".dvcignore", ".gitignore", ".seascaffold.json"}
+    assert set(made.run("git", "ls-files").split()) == expected
     requirements = made.read("requirements.txt")[0]
     assert b"torch" in requirements
     assert b"pytest" not in requirements

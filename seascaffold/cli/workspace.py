@@ -25,6 +25,21 @@ def init(
 
 
 @commands.command()
+def upgrade(
+    overwrite: Annotated[bool, Option("--overwrite", help="Also replace edits that git has saved.")] = False,
+) -> None:
+    """Refresh this workspace's code from the installed version. Its settings and data stay."""
+    from seascaffold.workspace.upgrade import upgrade_workspace
+
+    files, settings = upgrade_workspace(Path(), overwrite)
+    for path, content in files.items():
+        print("Removed" if content is None else "Wrote", path)
+    for name in settings:
+        print("Added the setting", name)
+    print("`dvc status` lists the stages to rerun." if files or settings else "The workspace is up to date.")
+
+
+@commands.command()
 def preset(name: str) -> None:
     """Write presets/NAME.yaml into params.yaml."""
     from seascaffold.workspace.presets import apply_preset

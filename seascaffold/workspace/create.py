@@ -14,14 +14,18 @@ from seascaffold.datasets.mods import read_mods
 from seascaffold.errors import InputError
 from seascaffold.settings.data import NO_BENCHMARK
 from seascaffold.workspace.presets import overlay, read_preset
-from seascaffold.workspace.template import PIPELINE, template_files
+from seascaffold.workspace.template import (
+    IGNORED,
+    PARAMS,
+    PIPELINE,
+    RECORD,
+    extend_ignore_files,
+    record_of,
+    template_files,
+)
 
 DATASET, BENCHMARK = Path("data/dataset"), Path("data/benchmark")
 NO_SEGMENTER: dict[str, Any] = {"segmentation": [], "rounds": {}, "scored": {}}
-IGNORED = {
-    ".gitignore": "__pycache__/\n/.checkpoints/\n/.venv/\n/dvc_plots/\n",
-    ".dvcignore": "__pycache__\n",
-}
 
 
 def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: Path | None) -> None:
@@ -29,21 +33,20 @@ def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: P
     if not shutil.which("git"):
         raise InputError("A workspace is a git repository, and git is not installed. Install it.")
     copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
-    files, params = template_files(), Path("params.yaml")
+    files = template_files()
+    files[RECORD] = record_of(files)
     if dataset and not benchmark:
         files[NO_BENCHMARK] = b"For MODS scores, set data.benchmark in params.yaml to a MODS folder.\n"
     pointers = [target.with_suffix(".dvc") for target in copies]
     _refuse_to_overwrite(root, [*files, *copies, *pointers, Path(".dvc"), Path("dvc.lock"), Path("metrics")])
     _check_data(root, copies)
     for values in (read_preset(PIPELINE / "presets", preset), _data_params(copies)):
-        files[params] = overlay(files[params], values)
+        files[PARAMS] = overlay(files[PARAMS], values)
 
     for path, content in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content)
-    for name, lines in IGNORED.items():
-        with (root / name).open("a") as file:
-            file.write(f"\n{lines}" if file.tell() else lines)
+    extend_ignore_files(root)
     for target, source in copies.items():
         _copy_writable(source, root / target)
     _track(root, [*files, *IGNORED], list(copies))
