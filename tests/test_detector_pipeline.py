@@ -39,7 +39,7 @@ def test_with_boxes_alone_proposals_join_the_training(finished, tmp_path):
     for path in dataset.glob("*/annotations.json"):
         frames = json.loads(path.read_text())
         path.write_text(json.dumps({name: {"obstacles": frames[name]["obstacles"]} for name in frames}))
-    workspace = Workspace(tmp_path / "workspace")
+    workspace = Workspace(tmp_path / "workspace", finished.python)
     workspace.root.mkdir()
     workspace.run("seascaffold", "init", ".", "--data", dataset)
     workspace.set({"detector": TINY["detector"], "propose": {"threshold": 0}})

@@ -5,6 +5,7 @@ import time
 
 import cv2
 
+from tests.warm_python import warm_python
 from tests.workspaces import TINY, Workspace
 
 SCORING = {"predict@segmenter", "evaluate@segmenter"}
@@ -45,13 +46,14 @@ def test_editing_a_loss_retrains(workspace):
 
 def test_the_same_inputs_give_the_same_bytes(workspace):
     before = workspace.read(*RESULTS)
-    ran = workspace.repro("--force")
+    with warm_python() as other:  # with another hash seed and global random state
+        ran = Workspace(workspace.root, other).repro("--force")
     assert ran >= {"render@demo", "frames", "warmup@weak", "detector@reweighted", *RETRAINING}
     assert workspace.read(*RESULTS) == before
 
 
 def test_a_corrected_box_decodes_no_image_and_training_masks_go_unread(finished, tmp_path):
-    workspace = Workspace(tmp_path)
+    workspace = Workspace(tmp_path, finished.python)
     demo = finished.root / "data/demo"
     workspace.run("seascaffold", "init", ".", "--data", demo / "dataset", "--eval-data", demo / "benchmark")
     workspace.set(TINY)
@@ -81,6 +83,7 @@ def test_experiments_metrics_and_plots(workspace):
     deadline = time.monotonic() + 300
     while not any(word in workspace.run("dvc", "queue", "status") for word in ("Success", "Failed")):
         assert time.monotonic() < deadline
+        time.sleep(2)  # each look costs as much
     workspace.run("dvc", "queue", "stop")
     assert "_danger" in workspace.run("dvc", "metrics", "diff", "HEAD", "queued")
 

@@ -30,9 +30,11 @@ ENVIRONMENT = os.environ | {
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    python: str = str(Path(sys.executable).parent)  # the folder in which stages find it
 
     def run(self, *command, fails=False):
-        done = subprocess.run(command, cwd=self.root, env=ENVIRONMENT, capture_output=True, text=True)
+        environment = ENVIRONMENT | {"PATH": f"{self.python}{os.pathsep}{ENVIRONMENT['PATH']}"}
+        done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, text=True)
         assert bool(done.returncode) == fails, done.stdout + done.stderr
         return done.stdout + done.stderr
 
