@@ -9,7 +9,19 @@ from seascaffold.errors import InputError
 
 # A metric's direction comes from the words in the last part of its name.
 LOWER_IS_BETTER = {"fp", "fn", "error", "conflict"}
-HIGHER_IS_BETTER = {"tp", "precision", "recall", "f1", "robustness", "iou", "miou", "ap", "ap50", "auroc"}
+HIGHER_IS_BETTER = {
+    "tp",
+    "precision",
+    "recall",
+    "f1",
+    "robustness",
+    "iou",
+    "miou",
+    "ap",
+    "ap50",
+    "auroc",
+    "q",
+}
 
 
 class Change(NamedTuple):
