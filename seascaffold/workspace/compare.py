@@ -35,7 +35,7 @@ def _metrics(repo: Repo, revision: str) -> dict[str, float]:
         files = repo.metrics.show(hide_workspace=False)[""]
     if "error" in files:
         raise InputError(f"cannot list the metrics of {revision}: {files['error']}")
-    metrics = {}
+    metrics: dict[str, float | str] = {}
     for path, found in files["data"].items():
         if "error" in found and not isinstance(found["error"], FileNotFoundError):
             raise InputError(f"{path} in {revision} is damaged. Run `dvc repro` there.")
