@@ -4,7 +4,7 @@ import csv
 import json
 import shutil
 
-from tests.workspaces import TINY, Workspace
+from tests.workspaces import Workspace
 
 USING_DETECTORS = {"evaluate_detector@boxes", "suspects@boxes", "propose@boxes"}
 
@@ -42,7 +42,7 @@ def test_with_boxes_alone_proposals_join_the_training(finished, tmp_path):
     workspace = Workspace(tmp_path / "workspace", finished.python)
     workspace.root.mkdir()
     workspace.run("seascaffold", "init", ".", "--data", dataset)
-    workspace.set({"detector": TINY["detector"], "propose": {"threshold": 0}})
+    workspace.set({"detector": {"steps": 4, "batch_size": 4}, "propose": {"threshold": 0}})
 
     ran = {stage.partition("@")[0] for stage in workspace.repro()}
     assert {"detector", "propose"} <= ran
