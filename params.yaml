@@ -212,3 +212,14 @@ weighting:  # of each variant's crops: equal, trust, or gradient for eqs. 2 to 4
 
 propose:
   threshold: 0.3  # least score of a proposed box
+
+# How much worse `seascaffold compare` lets a metric get, in its own unit. No stage reads these.
+tolerances:  # laid out as the files in metrics/
+  mods:
+    f1: 0.02
+    f1_danger: 0.05
+    water_edge_error: 1
+    miou: 0.02
+  detector:
+    plain: {ap50: 0.05}
+    reweighted: {ap50: 0.05}

@@ -13,6 +13,7 @@ from seascaffold.settings import segmenter as seg
 from seascaffold.settings.base import Count, NonNegative, Positive, Section, Side, Whole
 from seascaffold.settings.data import Data
 from seascaffold.settings.network import Network
+from seascaffold.settings.tolerances import Tolerances
 from seascaffold.settings.training import Compute
 from seascaffold.strict_yaml import load_yaml
 
@@ -82,6 +83,7 @@ class Params(Section):
     detector: det.DetectorTraining
     weighting: dict[Name, det.Weighting]
     propose: det.Propose
+    tolerances: Tolerances
 
     @model_validator(mode="after")
     def _models_exist(self) -> Self:
