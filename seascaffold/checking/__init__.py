@@ -1,0 +1,1 @@
+"""Auditing a data set before any training."""
