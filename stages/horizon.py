@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from seascaffold.datasets.horizon_reader import collect_horizons, estimate_horizons
-from seascaffold.datasets.horizons import write_horizons
+from seascaffold.datasets.horizon_reader import collect_horizons
+from seascaffold.datasets.horizons import read_horizons, write_horizons
 from seascaffold.datasets.index import read_index
 from seascaffold.datasets.inventory import read_inventory
 from seascaffold.settings.params import Params
@@ -19,15 +19,11 @@ def main(params: Params) -> None:
         field_of_view=params.horizon.field_of_view,
         max_gap=params.horizon.max_gap,
     )
-    unmeasured = {name: frame for name, frame in index.items() if name not in measured}
-    estimated = {}
-    if unmeasured and params.horizon.from_image:
-        estimated = estimate_horizons(
-            read_inventory(Path("data/inventory/frames.json")).frames,
-            unmeasured,
-            band=params.horizon.image_band,
-            field_of_view=params.horizon.field_of_view,
-        )
+    unmeasured = [name for name in index if name not in measured]
+    seen = (
+        read_horizons(Path("data/survey/horizons.json")) if unmeasured and params.horizon.from_image else {}
+    )
+    estimated = {name: seen[name] for name in unmeasured if name in seen}
     write_horizons(Path("data/horizon.json"), measured | estimated)
     print(
         f"{len(measured)} frames have a measured horizon, and {len(unmeasured)} have no attitude. "

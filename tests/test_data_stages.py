@@ -216,7 +216,6 @@ def test_a_mistake_in_a_text_file_is_named(file, old, new, message):
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda: shutil.copy(BAY / "frames/a.jpg", BAY / "frames/c.jpg"), "are the same image"),
         (lambda: write_image(BAY / "frames/a.png", noise(0)), "would be the same frame"),
         (lambda: write_image(BAY / "hull.png", below_row(0)), "covers the whole frame"),
         (lambda: write_image(BAY / "hull.png", below_row(70, (60, 80))), "another aspect ratio"),

@@ -11,7 +11,7 @@ from seascaffold.datasets.demo.write import demo_voyages
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.datasets.images import read_binary_mask, read_image, size_of, write_image
 from seascaffold.geometry.image_horizon import horizon_from_image
-from stages import frames, horizon, inventory
+from stages import frames, horizon, inventory, survey
 from tests.shared_data import DATA, needs_real_data
 from tests.tiny_dataset import below_row, noise, run_stages, write_voyage
 
@@ -126,7 +126,8 @@ def test_the_stage_estimates_only_unmeasured_frames_and_ignores_the_hull(from_im
         write_image(voyage / f"frames/{stem}.jpg", scene((row, SEA), (192, DECK)))
     run_stages(inventory, frames)
     settings = SimpleNamespace(band=2, field_of_view=60, max_gap=0.5, from_image=from_image, image_band=2)
-    horizon.main(SimpleNamespace(horizon=settings))
+    for stage in (survey, horizon):
+        stage.main(SimpleNamespace(horizon=settings))
     stored = read_horizons(Path("data/horizon.json"))
     assert {name: (found.rows(SIZE).mean(), found.estimated) for name, found in stored.items()} == {
         "bay/a": (pytest.approx(192), False)

@@ -64,7 +64,7 @@ def test_a_corrected_box_decodes_no_image_and_training_masks_go_unread(finished,
     annotations = json.loads((voyage / "annotations.json").read_text())
     annotations["0000.jpg"]["obstacles"].append({"box": [10, 60, 30, 80], "label": "boat"})
     (voyage / "annotations.json").write_text(json.dumps(annotations))
-    assert workspace.repro("partial_labels") == {"inventory", "annotations", "partial_labels@weak"}
+    assert workspace.repro("partial_labels") == {"inventory", "annotations", "check", "partial_labels@weak"}
 
 
 def test_a_bad_setting_stops_the_first_stage_that_runs(workspace):

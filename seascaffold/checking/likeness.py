@@ -1,4 +1,4 @@
-"""Near copies: images that show the same detail, though re-encoded, scaled, brightened or a little shifted."""
+"""Near copies: images with the same detail, though re-encoded, scaled, brightened or a little shifted."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -41,7 +41,7 @@ def likeness(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def near_copies(queries: np.ndarray, known: np.ndarray, least: float = NEAR_COPY) -> Iterator[Match]:
-    """For each of the signatures `queries`, its near copies among the few of `known` that are most like it."""
+    """For each of the signatures `queries`, its near copies among the few `known` ones most like it."""
     if not len(queries) or not len(known):
         return
     ranks = np.arange(min(_CANDIDATES, len(known))) + 1

@@ -1,12 +1,8 @@
 """From the user's images to the canonical frames and their index."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,23 +17,19 @@ from seascaffold.datasets.images import (
 )
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import FrameSources, digest
+from seascaffold.datasets.threads import in_threads
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
 from seascaffold.progress import progress
-
-Result = TypeVar("Result")
-_THREADS = min(8, os.cpu_count() or 1)
 
 
 def convert_frames(cameras: list[FrameSources], size: Size, path: Path) -> dict[str, FrameInfo]:
     """Write every frame to `path` at `size`, and return the index."""
     index: dict[str, FrameInfo] = {}
-    first_copy: dict[str, FrameInfo] = {}
 
     def frames() -> Iterator[tuple[str, Frame]]:
         total = sum(len(camera.images) for camera in cameras)
-        for name, info, frame in progress(_in_threads(_jobs(cameras, size)), "frames", total):
-            _refuse_leak(first_copy.setdefault(info.digest, info), info)
+        for name, info, frame in progress(in_threads(_jobs(cameras, size)), "frames", total):
             index[name] = info
             yield name, frame
 
@@ -45,40 +37,32 @@ def convert_frames(cameras: list[FrameSources], size: Size, path: Path) -> dict[
     return index
 
 
-def _jobs(cameras: list[FrameSources], size: Size) -> Iterator[Callable[[], tuple[str, FrameInfo, Frame]]]:
-    for camera in cameras:
-        mask = read_binary_mask(camera.hull) if camera.hull else np.zeros(size[::-1], bool)
-        if mask.all():
-            raise InputError(f"{camera.hull} covers the whole frame. Make it zero outside the boat's hull.")
-        hull = resize_mask(mask, size)
-        for name in camera.images:
-            yield partial(_load, camera, name, hull, size_of(mask))
+def read_hull(camera: FrameSources) -> np.ndarray | None:
+    hull = read_binary_mask(camera.hull) if camera.hull else None
+    if hull is not None and hull.all():
+        raise InputError(f"{camera.hull} covers the whole frame. Make it zero outside the boat's hull.")
+    return hull
 
 
-def _load(camera: FrameSources, name: str, hull: np.ndarray, hull_size: Size) -> tuple[str, FrameInfo, Frame]:
+def read_frame(camera: FrameSources, name: str, hull: np.ndarray | None) -> tuple[FrameInfo, np.ndarray]:
+    """With its image at its own size."""
     path = camera.images[name]
     image = read_image(path)
-    if camera.hull:
-        require_same_shape(camera.hull, hull_size, path, size_of(image))
-    info = FrameInfo(camera.splits[name], size_of(image), path, digest(path))
-    return name, info, Frame(resize_image(image, size_of(hull)), hull)
+    if camera.hull and hull is not None:
+        require_same_shape(camera.hull, size_of(hull), path, size_of(image))
+    return FrameInfo(camera.splits[name], size_of(image), path, digest(path)), image
 
 
-def _refuse_leak(first: FrameInfo, other: FrameInfo) -> None:
-    if first.split != other.split:
-        raise InputError(
-            f"{first.image} ({first.split}) and {other.image} ({other.split}) are the same image, "
-            "which would flatter the scores. Remove one, or put both in one split."
-        )
+def _jobs(cameras: list[FrameSources], size: Size) -> Iterator[Callable[[], tuple[str, FrameInfo, Frame]]]:
+    for camera in cameras:
+        hull = read_hull(camera)
+        resized = np.zeros(size[::-1], bool) if hull is None else resize_mask(hull, size)
+        for name in camera.images:
+            yield partial(_load, camera, name, hull, resized)
 
 
-def _in_threads(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-    """Results in order. Unlike `Executor.map`, it runs only a few jobs ahead, which bounds the memory."""
-    with ThreadPoolExecutor(_THREADS) as pool:
-        pending: deque[Future[Result]] = deque()
-        for job in jobs:
-            pending.append(pool.submit(job))
-            if len(pending) > 2 * _THREADS:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+def _load(
+    camera: FrameSources, name: str, hull: np.ndarray | None, resized: np.ndarray
+) -> tuple[str, FrameInfo, Frame]:
+    info, image = read_frame(camera, name, hull)
+    return name, info, Frame(resize_image(image, size_of(resized)), resized)

@@ -1,17 +1,18 @@
-"""From the user's horizon masks, IMU logs and images to a horizon for each frame."""
+"""From the user's horizon masks and IMU logs to a horizon for each frame."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache, partial
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from seascaffold.datasets.calibration import Calibration, read_calibration
-from seascaffold.datasets.images import read_binary_mask, read_image, require_same_shape, size_of
+from seascaffold.datasets.images import read_binary_mask, require_same_shape, size_of
 from seascaffold.datasets.imu import read_imu
 from seascaffold.datasets.index import FrameInfo
-from seascaffold.datasets.inventory import FrameSources, HorizonSources
+from seascaffold.datasets.inventory import HorizonSources
+from seascaffold.datasets.threads import in_threads
 from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import attitude_at, down_in_camera
 from seascaffold.geometry.horizon import (
@@ -21,7 +22,6 @@ from seascaffold.geometry.horizon import (
     horizon_from_mask,
     is_upright,
 )
-from seascaffold.geometry.image_horizon import horizon_from_image
 from seascaffold.progress import progress
 
 # The share of a mask's pixels that may lie on the wrong side of the curve through its boundary.
@@ -38,26 +38,14 @@ def collect_horizons(
 ) -> dict[str, Horizon]:
     """The frames that have a horizon, in the order of the index."""
     total = sum(len(sources.masks) + len(sources.times) for sources in voyages)
-    found = (item for sources in voyages for item in _horizons(sources, index, band, field_of_view, max_gap))
+    found = (
+        item for sources in voyages for item in voyage_horizons(sources, index, band, field_of_view, max_gap)
+    )
     horizons = dict(iter(progress(found, "horizon", total)))
     return {name: horizons[name] for name in index if name in horizons}
 
 
-def estimate_horizons(
-    cameras: list[FrameSources], frames: Mapping[str, FrameInfo], *, band: float, field_of_view: float
-) -> dict[str, Horizon]:
-    """Those of `frames` whose image shows a credible horizon."""
-    hulls = {name: camera.hull for camera in cameras if camera.hull for name in camera.images}
-    read_hull = lru_cache(maxsize=1)(read_binary_mask)
-    horizons = {}
-    for name, frame in progress(frames.items(), "horizon from images"):
-        hull = read_hull(hulls[name]) if name in hulls else None
-        if horizon := horizon_from_image(read_image(frame.image), field_of_view, band, hull):
-            horizons[name] = horizon
-    return horizons
-
-
-def _horizons(
+def voyage_horizons(
     sources: HorizonSources, index: Mapping[str, FrameInfo], band: float, field_of_view: float, max_gap: float
 ) -> Iterator[tuple[str, Horizon]]:
     if sources.calibration:
@@ -70,8 +58,10 @@ def _horizons(
         if sources.log:
             for name, down in _gravity(sources.log, sources.times, calibration, max_gap).items():
                 yield name, horizon_from_gravity(camera_for(index[name].size), down, band)
-    for name, path in sources.masks.items():
-        yield name, _from_mask(path, index[name], field_of_view, band)
+    jobs = (
+        partial(_from_mask, path, index[name], field_of_view, band) for name, path in sources.masks.items()
+    )
+    yield from zip(sources.masks, in_threads(jobs), strict=True)
 
 
 def _from_mask(path: Path, frame: FrameInfo, field_of_view: float, band: float) -> Horizon:
