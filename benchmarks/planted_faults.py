@@ -19,8 +19,8 @@ from seascaffold.checking.findings import Finding, Kind
 from seascaffold.datasets.images import read_binary_mask, read_image, size_of, write_image
 from seascaffold.settings.params import read_params
 
-Outcomes = Iterator[tuple[str, bool]]
-"""Each planted fault, and whether it was found."""
+Outcomes = Iterator[tuple[str, list[Finding]]]
+"""Each planted fault, and the findings that name it."""
 
 HORIZON_KINDS = {Kind.water_above_horizon, Kind.horizon_off_image, Kind.horizon_off_edge}
 MOVES = {"horizon 25 px up": (-25, 0), "horizon 25 px down": (25, 0), "horizon tilted by 5°": (0, 5)}
@@ -63,8 +63,9 @@ def in_mastr(folder: Path, rng: np.random.Generator) -> Outcomes:
         elif boxes and lift_box(boxes[rng.integers(len(boxes))], read_binary_mask(mask), rng):
             planted.append((fault, name, {Kind.box_in_sky}))
     file.write_text(json.dumps(entries))
-    found = {(finding.frame, finding.kind) for finding in check(folder)}
-    return ((fault, any((name, kind) in found for kind in kinds)) for fault, name, kinds in planted)
+    found = check(folder)
+    for fault, name, kinds in planted:
+        yield fault, [finding for finding in found if finding.frame == name and finding.kind in kinds]
 
 
 def move_horizon(path: Path, pixels: float, degrees: float) -> None:
@@ -100,7 +101,7 @@ def in_demo(folder: Path, rng: np.random.Generator) -> Outcomes:
         if unit:  # an angle of over a turn is refused as the log is read
             kinds.add(Kind.unreadable)
         found = [finding for finding in check(folder) if finding.kind in kinds]
-        yield from ((fault, any(str(path) in finding.detail for finding in found)) for path in logs)
+        yield from ((fault, [finding for finding in found if str(path) in finding.detail]) for path in logs)
 
 
 def copy_without_masks(source: Path, target: Path) -> Path:
@@ -119,8 +120,11 @@ def main(mastr: str, demo: str, *seeds: str) -> None:
                 copy = copy_without_masks(Path(source), Path(scratch))
                 for fault, found in plant(copy, np.random.default_rng(int(seed))):
                     outcomes[fault].append(found)
+    print("| Fault | Planted | Found | As an error |\n|---|---|---|---|")
     for fault, results in sorted(outcomes.items()):
-        print(f"{fault:<30}{sum(results):>4} of {len(results):<4}{np.mean(results):>7.1%}")
+        named = np.mean([bool(findings) for findings in results])
+        errors = np.mean([any(finding.stops for finding in findings) for findings in results])
+        print(f"| {fault} | {len(results)} | {named:.1%} | {errors:.0%} |")
 
 
 if __name__ == "__main__":

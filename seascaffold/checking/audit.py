@@ -59,6 +59,8 @@ def audit_dataset(folder: Path, horizon: HorizonSettings, labels: Boxes | None, 
                 audit.findings += check_log(scene, sources, horizon.max_gap)
         with audit.reading():
             _check_boxes(audit, inventory, labels)
+    if any(finding.kind is Kind.unreadable for finding in audit.findings):  # it may hold their entries
+        audit.findings = [finding for finding in audit.findings if finding.kind is not Kind.unreviewed]
     audit.findings = worst_first(audit.findings, accepted)
     return audit
 

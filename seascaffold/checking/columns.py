@@ -15,6 +15,7 @@ X = np.arange(4.0, WIDTH, 8)
 
 # Beyond the horizon's band: how far a sloppy label goes, and from where on it is plainly wrong.
 SLOPPY, GROSS = 7, 15
+_OPEN_WATER = 0.25  # of the width without an edge
 
 
 def unit(size: Size) -> float:
@@ -39,3 +40,7 @@ def edge_rows(annotation: Annotation | None) -> np.ndarray:
     x0, y0, x1, y1 = segments.T[..., None] / unit(annotation.size)
     crosses = (x0 <= X) != (x1 <= X)
     return np.fmax.reduce(y0 + (y1 - y0) * (X - x0) / np.where(crosses, x1 - x0, np.nan))
+
+
+def has_open_water(edge: np.ndarray) -> bool:
+    return bool(np.isnan(edge).mean() >= _OPEN_WATER)

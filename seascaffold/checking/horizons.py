@@ -6,13 +6,21 @@ near shore, and a line in the image a pier, so these stop training only where mo
 
 import numpy as np
 
-from seascaffold.checking.columns import GROSS, SLOPPY, WIDTH, X, edge_rows, horizon_rows, unit
+from seascaffold.checking.columns import (
+    GROSS,
+    SLOPPY,
+    WIDTH,
+    X,
+    edge_rows,
+    has_open_water,
+    horizon_rows,
+    unit,
+)
 from seascaffold.checking.findings import Finding, Kind, stop_if_common
 from seascaffold.checking.scene import Scene
 
 _TOUCHING = 5  # an edge this near the horizon is as far as water goes
 _OFF_IMAGE = SLOPPY + 3  # the line in the image has an error of its own
-_OPEN_WATER = 0.25  # of the width without an edge
 _SHARE_OFF_IMAGE = 0.4  # of the frames with open water, to stop training
 _STRIDE = 8  # columns over which an edge's slope is taken
 _ASKEW = 2.5  # degrees
@@ -27,7 +35,7 @@ def check_horizons(scene: Scene) -> list[Finding]:
     )
     measured = {name: edge for name, edge in edges.items() if not scene.horizons[name].estimated}
     with_edge = [name for name, edge in measured.items() if np.isfinite(edge).any()]
-    with_open_water = [name for name, edge in measured.items() if _has_open_water(edge)]
+    with_open_water = [name for name, edge in measured.items() if has_open_water(edge)]
     return (
         stop_if_common(above, with_edge)
         + stop_if_common(off_image, with_open_water, _SHARE_OFF_IMAGE)
@@ -60,7 +68,7 @@ def _judge(scene: Scene, name: str, edge: np.ndarray) -> Finding | None:
         credible = _nearer(edge, seen_rows, rows) if np.isfinite(edge).any() else (apart > band + doubt).any()
         if credible and excess > _OFF_IMAGE:
             detail = f"the image's horizon is up to {apart.max() * unit(size):.0f} px away"
-            stops = _has_open_water(edge) and bool(np.median((apart - band)[np.isnan(edge)]) > GROSS)
+            stops = has_open_water(edge) and bool(np.median((apart - band)[np.isnan(edge)]) > GROSS)
             return Finding(Kind.horizon_off_image, name, detail, excess, stops, better=seen)
     return _off_edge(name, below, band, unit(size))
 
@@ -76,10 +84,6 @@ def _off_edge(name: str, below: np.ndarray, band: np.ndarray, pixels: float) -> 
             detail = f"most of the edge runs at {angle:.0f}° to the horizon"
             return Finding(Kind.horizon_off_edge, name, detail, slope * WIDTH / 2 - band.mean())
     return None
-
-
-def _has_open_water(edge: np.ndarray) -> bool:
-    return bool(np.isnan(edge).mean() >= _OPEN_WATER)
 
 
 def _second_largest(values: np.ndarray) -> float:

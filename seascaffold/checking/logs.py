@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from seascaffold.checking.columns import X, edge_rows, horizon_rows, unit
-from seascaffold.checking.conventions import better_reading
+from seascaffold.checking.columns import X, edge_rows, has_open_water, horizon_rows, unit
+from seascaffold.checking.conventions import Sighting, best_reading
 from seascaffold.checking.findings import Finding, Kind
 from seascaffold.checking.scene import Scene
 from seascaffold.datasets.calibration import Calibration, read_calibration
 from seascaffold.datasets.imu import read_imu
 from seascaffold.datasets.inventory import HorizonSources
 from seascaffold.geometry.attitude import attitude_at, down_in_camera
+from seascaffold.geometry.camera import Camera
 from seascaffold.geometry.horizon import horizon_from_gravity, is_upright
 
-_MOST_FRAMES = 100  # of a voyage, to compare the readings on
-_SHORTEST_EDGE = 1 / 8  # of the width
+_FEWEST_FRAMES, _MOST_FRAMES = 5, 100  # of a voyage, to compare the readings on
+# Times better that another reading fits, for a warning and an error. On n frames, luck adds up to _LUCK / n.
+_LIKELY, _CERTAIN, _LUCK = 1.3, 1.5, 7
 _WILD_PITCH = 15  # degrees, typically; no boat is thrown about so
 
 
@@ -69,30 +71,30 @@ def _convention(
     scene: Scene, log: Path, calibration: Calibration, names: list[str], attitude: Rotation
 ) -> Iterator[Finding]:
     mounting, camera_for = calibration.mounting.rotation(), cache(calibration.camera)
-    down = down_in_camera(attitude, mounting)
-    rays = {}
+    sightings = {}
     for number in np.unique(np.linspace(0, len(names) - 1, _MOST_FRAMES).astype(int)).tolist():
-        size = scene.index[names[number]].size
-        if len(points := _level_points(scene, names[number])):
-            camera = camera_for(size)
-            rays[number] = camera.rays(points * np.divide(camera.size, size))
-
-    if found := better_reading(attitude[list(rays)], mounting, list(rays.values())) if rays else None:
-        reading, misfit, written = found
-        better = down_in_camera(reading.apply(attitude), mounting)
-        worst = max(rays, key=lambda number: np.linalg.norm(better[number] - down[number]))
+        if sighting := _sighting(scene, names[number], camera_for(scene.index[names[number]].size)):
+            sightings[number] = sighting
+    if len(sightings) < _FEWEST_FRAMES:
+        return
+    attitude, names = attitude[list(sightings)], [names[number] for number in sightings]
+    reading, gain = best_reading(attitude, mounting, list(sightings.values()))
+    if gain > _LIKELY:
+        written, better = (down_in_camera(each, mounting) for each in (attitude, reading.apply(attitude)))
+        worst = np.linalg.norm(better - written, axis=1).argmax()
         camera = camera_for(scene.index[names[worst]].size)
-        detail = (
-            f"{log} misses the frames' horizons by {written:.1f}°, and by {misfit:.1f}° if you "
-            + ", then ".join(reading.steps())
-        )
         line = horizon_from_gravity(camera, better[worst], 0) if is_upright(better[worst]) else None
-        yield Finding(Kind.imu_axes, names[worst], detail, written, stops=True, better=line)
+        detail = f"{log} fits the frames {gain:.1f} times better if you {', then '.join(reading.steps())}"
+        stops = gain > _CERTAIN + _LUCK / len(names)
+        yield Finding(Kind.imu_axes, names[worst], detail, gain, stops, better=line)
 
 
-def _level_points(scene: Scene, name: str) -> np.ndarray:
-    """Points (points, 2) on the water edge, or else on the horizon that the image shows."""
-    size, rows = scene.index[name].size, edge_rows(scene.annotations.get(name))
-    if np.isfinite(rows).mean() < _SHORTEST_EDGE and (seen := scene.seen(name)):
-        rows, _ = horizon_rows(seen, size)
-    return np.column_stack([X, rows])[np.isfinite(rows)] * unit(size)
+def _sighting(scene: Scene, name: str, camera: Camera) -> Sighting | None:
+    """The water edge, and over open water the horizon that the image shows."""
+    size, edge = scene.index[name].size, edge_rows(scene.annotations.get(name))
+    seen = scene.seen(name) if has_open_water(edge) else None
+    rows = np.where(np.isnan(edge), horizon_rows(seen, size)[0], edge) if seen else edge
+    if not (known := np.isfinite(rows)).any():
+        return None
+    points = np.column_stack([X, rows])[known] * unit(size)
+    return Sighting(camera.rays(points * np.divide(camera.size, size)), np.isfinite(edge)[known])
