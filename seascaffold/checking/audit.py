@@ -15,6 +15,7 @@ from seascaffold.checking.logs import check_log
 from seascaffold.checking.rules import check_scene
 from seascaffold.checking.scene import Scene
 from seascaffold.checking.survey import Lookout, find_twins, for_each_frame
+from seascaffold.datasets.annotation import Annotation
 from seascaffold.datasets.annotation_reader import collect_annotations
 from seascaffold.datasets.box_reader import collect_boxes
 from seascaffold.datasets.description import describe_labels
@@ -92,7 +93,8 @@ def _read_scene(
             read_image(index[name].image), read_hull(hulls[name]) if name in hulls else None
         )
 
-    annotations, horizons = {}, {}
+    annotations: dict[str, Annotation] = {}
+    horizons: dict[str, Horizon] = {}
     for file in inventory.annotations:
         with audit.reading():
             annotations |= collect_annotations([file], index)
