@@ -60,9 +60,38 @@ stages:
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
       - seascaffold/datasets/store.py
+      - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
       - seascaffold/errors.py
       - seascaffold/geometry/camera.py
+      - seascaffold/progress.py
+
+  survey:
+    cmd: python -m stages.survey
+    params: [horizon.from_image, horizon.field_of_view, horizon.image_band]
+    outs: [data/survey/horizons.json, data/survey/twins.json]
+    deps:
+      - data/inventory/frames.json
+      - data/frames.json
+      - stages/common.py
+      - stages/survey.py
+      - seascaffold/checking/likeness.py
+      - seascaffold/checking/survey.py
+      - seascaffold/datasets/classes.py
+      - seascaffold/datasets/frame_reader.py
+      - seascaffold/datasets/frames.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/images.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/store.py
+      - seascaffold/datasets/threads.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/geometry/horizon.py
+      - seascaffold/geometry/image_horizon.py
+      - seascaffold/geometry/line_scores.py
       - seascaffold/progress.py
 
   annotations:
@@ -91,8 +120,8 @@ stages:
     outs: [data/horizon.json]
     deps:
       - data/inventory/horizon.json
-      - data/inventory/frames.json
       - data/frames.json
+      - data/survey/horizons.json
       - stages/common.py
       - stages/horizon.py
       - seascaffold/datasets/calibration.py
@@ -106,14 +135,54 @@ stages:
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
       - seascaffold/datasets/tables.py
+      - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
       - seascaffold/errors.py
       - seascaffold/geometry/attitude.py
       - seascaffold/geometry/camera.py
       - seascaffold/geometry/horizon.py
-      - seascaffold/geometry/image_horizon.py
-      - seascaffold/geometry/line_scores.py
       - seascaffold/progress.py
+      - seascaffold/settings/base.py
+      - seascaffold/strict_yaml.py
+
+  check:
+    cmd: python -m stages.check
+    params: [check, data.dataset, horizon.max_gap]
+    outs: [data/check/frames.json]
+    deps:
+      - data/inventory/horizon.json
+      - data/frames.json
+      - data/survey/horizons.json
+      - data/survey/twins.json
+      - data/annotations.json
+      - data/horizon.json
+      - stages/check.py
+      - stages/common.py
+      - seascaffold/checking/columns.py
+      - seascaffold/checking/conventions.py
+      - seascaffold/checking/copies.py
+      - seascaffold/checking/findings.py
+      - seascaffold/checking/horizons.py
+      - seascaffold/checking/logs.py
+      - seascaffold/checking/reviews.py
+      - seascaffold/checking/rules.py
+      - seascaffold/checking/scene.py
+      - seascaffold/checking/sky.py
+      - seascaffold/checking/text.py
+      - seascaffold/datasets/annotation.py
+      - seascaffold/datasets/calibration.py
+      - seascaffold/datasets/cells.py
+      - seascaffold/datasets/documents.py
+      - seascaffold/datasets/horizons.py
+      - seascaffold/datasets/imu.py
+      - seascaffold/datasets/index.py
+      - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/tables.py
+      - seascaffold/datasets/versioned.py
+      - seascaffold/errors.py
+      - seascaffold/geometry/attitude.py
+      - seascaffold/geometry/camera.py
+      - seascaffold/geometry/horizon.py
       - seascaffold/settings/base.py
       - seascaffold/strict_yaml.py
 
@@ -128,6 +197,7 @@ stages:
       metrics:
         - metrics/partial_labels.json: {cache: false}
       deps:
+        - data/check/frames.json
         - data/frames.h5
         - data/frames.json
         - data/annotations.json
@@ -543,6 +613,34 @@ stages:
         - seascaffold/settings/base.py
         - seascaffold/strict_yaml.py
 
+  check_boxes:
+    foreach: ${detection}
+    do:
+      cmd: python -m stages.check_boxes
+      params: [check, data.dataset]
+      outs: [data/check/boxes.json]
+      deps:
+        - data/check/frames.json
+        - data/frames.json
+        - data/horizon.json
+        - data/boxes.json
+        - stages/check_boxes.py
+        - stages/common.py
+        - seascaffold/checking/boxes.py
+        - seascaffold/checking/columns.py
+        - seascaffold/checking/findings.py
+        - seascaffold/checking/reviews.py
+        - seascaffold/checking/sky.py
+        - seascaffold/checking/text.py
+        - seascaffold/datasets/annotation.py
+        - seascaffold/datasets/boxes.py
+        - seascaffold/datasets/horizons.py
+        - seascaffold/datasets/index.py
+        - seascaffold/datasets/versioned.py
+        - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/geometry/horizon.py
+
   stand_in:
     foreach: ${stand_ins}
     do:
@@ -550,6 +648,7 @@ stages:
       params: [compute, stand_in, crops, retinanet, detector]
       outs: [data/stand_in.json]
       deps:
+        - data/check/boxes.json
         - data/boxes.json
         - data/frames.json
         - data/horizon.json
@@ -599,6 +698,7 @@ stages:
       params: [blend]
       outs: [data/blend.json, data/blend_frames.json]
       deps:
+        - data/check/boxes.json
         - data/${item}.json
         - data/frames.json
         - stages/blend.py

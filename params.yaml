@@ -34,6 +34,9 @@ horizon:
   from_image: true  # estimate the horizon of a frame that has no attitude
   image_band: 2  # the least band of such an estimate, in degrees
 
+check:
+  accept: []  # kinds of problem that must not stop training: docs/check.md
+
 # The segmenter. To turn it off, empty segmentation, rounds and scored.
 segmentation: [weak]
 

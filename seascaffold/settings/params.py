@@ -42,6 +42,10 @@ class Horizon(Section):
     image_band: Annotated[Positive, Field(le=20)]
 
 
+class Check(Section):
+    accept: list[str]
+
+
 class Evaluate(Section):
     danger_range: Positive
     camera_height: Positive
@@ -56,6 +60,7 @@ class Params(Section):
     demo: Demo
     frames: Frames
     horizon: Horizon
+    check: Check
     segmentation: Annotated[list[Literal["weak"]], Field(max_length=1)]
     masks: Annotated[list[Literal["dense"]], Field(max_length=1)]
     supervision: seg.Supervision
