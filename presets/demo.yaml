@@ -1,10 +1,11 @@
 # Small networks from a random start, for the rendered demo. They need no download.
+# It has every setting that another preset changes, so that no preset leaves a trace in the next.
 network:
   encoder: {name: mobilenetv4_conv_small, pretrained: false}
   output_stride: 32
   decoder: pyramid
   channels: 32
-augmentation: {crop_width: 320, crop_height: 192, box_focus: 0.5, rotation: 5, haze: 0.25, horizon_dropout: 0.1}
+augmentation: {crop_width: 320, crop_height: 192, box_focus: 0.5, rotation: 5, haze: 0.25, paste: 0, horizon_dropout: 0.1}
 warmup:
   epochs: 6
   batch_size: 8

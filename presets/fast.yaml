@@ -1,4 +1,5 @@
 # Small pretrained networks, for about a thousand real frames on a CPU.
+extends: demo
 network:
   encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}
 warmup: {epochs: 4}

@@ -1,4 +1,5 @@
 # The settings of both papers, for a GPU. docs/networks.md says what was chosen where they are silent.
+extends: demo
 frames: {width: 512, height: 384}
 partial_labels: {beta_w: 0.5, theta_w: 12}
 network:

@@ -64,6 +64,14 @@ def test_demo_undoes_each_preset_and_comments_stay(path, preset):
     assert re.findall(rb"#.*", path.read_bytes()) == re.findall(rb"#.*", DEFAULTS)
 
 
+def test_a_preset_leaves_no_trace_in_the_next(path):
+    apply_preset(path.parent, "fast")
+    alone = read_params(path)
+    apply_preset(path.parent, "paper")
+    apply_preset(path.parent, "fast")
+    assert read_params(path) == alone
+
+
 def test_a_bad_preset_changes_nothing(path):
     (path.parent / "presets/mine.yaml").write_text("warmup: {epoch: 3}")
     with pytest.raises(InputError, match=r"warmup\.epoch"):

@@ -31,9 +31,9 @@ class Experiments:
         threads = (
             {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // self.jobs, 1))} if self.jobs > 1 else {}
         )
-        command = [sys.executable, "-m", "dvc", "exp", "run", "--temp", "--name", f"{name}-{self.started}"]
+        command = [sys.executable, "-m", "dvc", "--wait-for-lock", "exp", "run", "--temp"]
         done = subprocess.run(
-            [*command, *overrides, *targets],
+            [*command, f"--name={name}-{self.started}", *overrides, *targets],
             cwd=self.root,
             env=os.environ | threads,
             capture_output=True,

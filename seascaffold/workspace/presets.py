@@ -13,6 +13,16 @@ from seascaffold.settings.params import read_params
 
 
 def read_preset(folder: Path, name: str) -> dict[str, Any]:
+    """Its settings, over those of the preset that it `extends`."""
+    own = _read_file(folder, name)
+    values = _read_file(folder, str(own.pop("extends"))) if "extends" in own else {}
+    if "extends" in values:
+        raise InputError(f"The preset {name} extends one that extends another. Copy that one's settings in.")
+    _merge(values, own)
+    return values
+
+
+def _read_file(folder: Path, name: str) -> dict[str, Any]:
     presets = {path.stem: path for path in sorted(folder.glob("*.yaml"))}
     if name not in presets:
         raise InputError(f"There is no preset {name!r} in {folder}. Choose from: {', '.join(presets)}.")
