@@ -67,7 +67,7 @@ augmentation:
   zoom: 1.3  # most magnification or reduction
   colour: 0.2  # strength of the changes to brightness, contrast, saturation and tint
   haze: 0.25  # share of the crops in which what is far fades; paper 0
-  paste: 0  # tries, in each crop, to paste a small obstacle from another frame; paper 0
+  paste: 3  # tries, in each crop, to paste a small obstacle from another frame; paper 0
   horizon_dropout: 0.1  # share of the crops shown without a horizon, so that the model works without one
 
 losses:
@@ -109,7 +109,7 @@ pseudo_labels:  # eqs. 4 to 7
   constrain_before_softmax: true  # share the probability among allowed classes only; paper false
   prediction_power: 2  # sharpens predictions, so that doubt across a wide sky pollutes no prototype; paper 1
   fill_side: 12  # a box with less area than this many pixels squared is all obstacle; paper 0
-  hull_bias: 0.25  # similarity that water loses low in a box; paper 0
+  hull_bias: 0.33  # similarity that water loses in a box, low down and where colours differ; paper 0
   skyline: true  # a shore ends in a contour, and all above it is sky; paper false
 
 retrain:  # eq. 8

@@ -5,7 +5,7 @@ network:
   output_stride: 32
   decoder: pyramid
   channels: 32
-augmentation: {crop_width: 320, crop_height: 192, box_focus: 0.5, rotation: 5, haze: 0.25, paste: 0, horizon_dropout: 0.1}
+augmentation: {crop_width: 320, crop_height: 192, box_focus: 0.5, rotation: 5, haze: 0.25, paste: 3, horizon_dropout: 0.1}
 warmup:
   epochs: 6
   batch_size: 8
@@ -20,7 +20,7 @@ pseudo_labels:
   constrain_before_softmax: true
   prediction_power: 2
   fill_side: 12
-  hull_bias: 0.25
+  hull_bias: 0.33
   skyline: true
 retrain:
   start: teacher

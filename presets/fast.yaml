@@ -3,7 +3,7 @@ extends: demo
 network:
   encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}
 warmup: {epochs: 4}
-retrain: {epochs: 40}
+retrain: {epochs: 48}
 crops: {max_zoom: 1.5}
 retinanet:
   encoder: {name: mobilenetv4_conv_small.e2400_r224_in1k, pretrained: true}

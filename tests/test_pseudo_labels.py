@@ -7,10 +7,11 @@ import pytest
 
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.errors import InputError
+from seascaffold.scaffolding.constraints import box_mask
 from seascaffold.scaffolding.dense_labels import dense_labels
 from seascaffold.scaffolding.features import FeatureFile, Features, write_features
 from seascaffold.scaffolding.labels import Labels
-from seascaffold.scaffolding.priors import hull_prior
+from seascaffold.scaffolding.priors import hull_prior, hull_shape
 from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
 from seascaffold.settings.segmenter import PseudoLabels
 
@@ -153,9 +154,17 @@ def test_haze_that_resembles_the_shore_is_sky_above_its_contour():
 
 
 def test_the_hull_prior_by_hand():
-    prior = hull_prior(np.array([(0, 0, 2, 4)]), (4, 3))
-    assert prior[:, 0] == pytest.approx([-0.3, 1 - 1 / 16 - 16 / 81, 1 - 1 / 16, 1 - 1 / 16 - 16 / 81])
-    assert not prior[:, 2].any()
+    bulge = np.array([-0.3, 1 - 1 / 16 - 16 / 81, 1 - 1 / 16, 1 - 1 / 16 - 16 / 81])
+    assert hull_shape(2, 4)[:, 0] == pytest.approx(bulge + 0.8 * np.array([-0.75, -0.25, 0.25, 0.75]))
+
+
+def test_a_hull_stands_out_from_the_water_in_its_own_rows():
+    # The water darkens towards the boat, so that the hull has the colour of the water far away.
+    image = np.broadcast_to(np.linspace(200, 60, 96).astype(np.uint8)[:, None, None], (96, 128, 3)).copy()
+    image[60:80, 44:84], boxes = 180, np.array([(40, 30, 88, 80)])
+    prior = hull_prior(image, ~box_mask(boxes, (96, 128)), boxes)
+    assert prior[62:78, 46:82].min() > 0.5 > 0 > prior[30:50, 40:88].max()
+    assert not prior[:, 88:].any()
 
 
 def test_dense_labels_leave_out_the_hull_and_the_unknown():

@@ -31,7 +31,9 @@ def pseudo_labels(
     if features.levels:
         similarity = class_similarity(features.levels, probability, boxes)
         if settings.hull_bias:
-            similarity[WATER] -= np.float32(settings.hull_bias) * hull_prior(boxes, allowed.shape[1:])
+            similarity[WATER] -= np.float32(settings.hull_bias) * hull_prior(
+                image, partial.certainty[WATER] == 1, boxes
+            )
         if settings.constrain_before_softmax:
             similarity[~allowed] = -np.inf
         probability = class_probability(similarity, settings.beta_s) * allowed
