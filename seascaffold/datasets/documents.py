@@ -40,7 +40,7 @@ def parse_json(path: Path, schema: type[Parsed]) -> Parsed:
         content = json.loads(read_text(path), object_pairs_hook=_unique_keys)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
-    return _validate(path, content, schema)
+    return validated(path, content, schema)
 
 
 def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
@@ -48,7 +48,7 @@ def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
         content = load_yaml(read_text(path, MAX_YAML_BYTES))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML. Correct it: {error}") from None
-    return _validate(path, {} if content is None else content, schema)
+    return validated(path, {} if content is None else content, schema)
 
 
 def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
@@ -67,7 +67,7 @@ _PLAIN_WORDS = {
 }
 
 
-def _validate(path: Path, content: object, schema: type[Parsed]) -> Parsed:
+def validated(path: Path | str, content: object, schema: type[Parsed]) -> Parsed:
     try:
         return TypeAdapter(schema).validate_python(content)
     except ValidationError as error:

@@ -50,3 +50,30 @@ class Camera:
         flat = directions.reshape(-1, 3).astype(np.float64)
         points, _ = cv2.projectPoints(flat, np.zeros(3), np.zeros(3), self.matrix, self.distortion)
         return points.reshape(*directions.shape[:-1], 2) + 0.5
+
+
+class Fisheye(Camera):
+    """The equidistant model of OpenCV's fisheye module and of Kalibr. Unlike theirs, it holds past 180°."""
+
+    @classmethod
+    def from_field_of_view(cls, size: Size, horizontal_degrees: float) -> "Fisheye":
+        matrix = Camera.from_field_of_view(size, horizontal_degrees).matrix
+        matrix[[0, 1], [0, 1]] = size[0] / np.radians(horizontal_degrees)
+        return cls(size, matrix, np.zeros(4))
+
+    def rays(self, points: np.ndarray) -> np.ndarray:
+        plane = (points - 0.5 - self.matrix[:2, 2]) / self.matrix.diagonal()[:2]
+        radius = np.linalg.norm(plane, axis=-1, keepdims=True)
+        angles = np.linspace(0, np.pi, 4096)
+        angle = np.interp(radius, np.maximum.accumulate(self._radius(angles)), angles)
+        return np.concatenate([plane / radius.clip(1e-12) * np.sin(angle), np.cos(angle)], axis=-1)
+
+    def project(self, directions: np.ndarray) -> np.ndarray:
+        across = np.linalg.norm(directions[..., :2], axis=-1, keepdims=True)
+        plane = (
+            directions[..., :2] / across.clip(1e-12) * self._radius(np.arctan2(across, directions[..., 2:]))
+        )
+        return plane * self.matrix.diagonal()[:2] + self.matrix[:2, 2] + 0.5
+
+    def _radius(self, angle: np.ndarray) -> np.ndarray:
+        return angle * np.polyval([*self.distortion[::-1], 1], angle**2)

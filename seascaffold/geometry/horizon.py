@@ -13,6 +13,7 @@ _SAMPLES = 33
 _GRID = 129
 _TOLERANCE = 0.15  # pixels
 _REACH = 4  # frame heights beyond the border; a horizon further out is kept there
+_LEAST_DEPTH = 0.05  # a fisheye sees sideways, and behind
 _MAX_DEGREE = 10
 _ROUNDING_NOISE = 0.292  # pixels; rounding to whole rows alone has a deviation of 0.289
 
@@ -59,7 +60,8 @@ def horizon_from_gravity(camera: Camera, down: np.ndarray, band_degrees: float) 
     sines = rays @ (down / np.linalg.norm(down))
     margin = np.sin(np.radians(band_degrees))
     # Divided by depth, the level's residual is linear in y for a pinhole, so it extrapolates exactly.
-    top, heights, bottom = (_zero_crossings((sines - sine) / rays[..., 2]) for sine in (-margin, 0, margin))
+    depth = rays[..., 2].clip(_LEAST_DEPTH)
+    top, heights, bottom = (_zero_crossings((sines - sine) / depth) for sine in (-margin, 0, margin))
     step = _coarsest_step(heights * camera.size[1])
     return Horizon(heights[::step], np.abs(bottom - top)[::step] / 2)
 
