@@ -6,12 +6,18 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from seascaffold.datasets.tables import Column, Heading
+from seascaffold.datasets.headers import Heading
+from seascaffold.datasets.tables import Column
 
 TIME = Heading(
     ("time", "timestamp", "datetime"),
     {"s": 1, "sec": 1, "seconds": 1, "utc": 1, "ms": 1e-3, "milliseconds": 1e-3, "us": 1e-6, "ns": 1e-9},
 )
+ANGLE_UNITS = dict.fromkeys(("deg", "degree", "degrees"), 1.0) | dict.fromkeys(
+    ("rad", "radian", "radians"), 180 / np.pi
+)
+# A spreadsheet counts dates in days, which would hide every gap. These are the years 1982 to 2064.
+_DAY_NUMBERS = (30_000, 60_000)
 
 _DECORATION = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys(" \xa0\u202f'°"))
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
@@ -72,7 +78,7 @@ def _number(cell: str, decimal: str) -> float:
 
 def seconds(column: Column) -> np.ndarray:
     """Numbers as they are, dates as Unix time (UTC unless they say otherwise), clock times from midnight."""
-    if not column.cells or not re.search(r":|\d[-/]\d|\d\.\d\d?\.\d", column.cells[0]):
+    if not is_calendar(column):
         return numbers(column)
     dates, clocks = [], []
     for row, cell in enumerate(column.cells):
@@ -82,6 +88,15 @@ def seconds(column: Column) -> np.ndarray:
         dates.append(moment["date"])
         clocks.append(_clock(moment))
     return _midnights(column, dates) + clocks
+
+
+def is_calendar(column: Column) -> bool:
+    return bool(column.cells and re.search(r":|\d[-/]\d|\d\.\d\d?\.\d", column.cells[0]))
+
+
+def refuse_day_counts(column: Column, rising: np.ndarray) -> None:
+    if _DAY_NUMBERS[0] < rising[0] < _DAY_NUMBERS[1] and np.diff(rising).mean() < 1e-4:
+        raise column.error(0, "looks like a spreadsheet's count of days. Give seconds, or save it as a date.")
 
 
 def _clock(moment: re.Match[str]) -> float:
@@ -102,7 +117,7 @@ def _midnights(column: Column, dates: list[str]) -> np.ndarray:
     readings = set()
     for spelling in spellings:
         with suppress(ValueError):
-            days = (datetime.strptime(re.sub(r"\W+", " ", date), spelling) for date in distinct)
+            days = (datetime.strptime(re.sub(r"\W+", " ", date).strip(), spelling) for date in distinct)
             readings.add(tuple(day.replace(tzinfo=UTC).timestamp() for day in days))
     if len(readings) != 1:
         problem = "may have the day or the month first" if readings else "starts dates of no one known form"

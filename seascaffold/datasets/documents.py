@@ -1,9 +1,12 @@
-"""Text, JSON and YAML files that people write, checked against a schema."""
+"""Text, JSON, YAML and XML files that people write, checked against a schema."""
 
 import json
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from xml.etree import ElementTree
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -13,6 +16,7 @@ from seascaffold.settings.base import Number
 from seascaffold.strict_yaml import load_yaml
 
 MAX_TEXT_BYTES = 2**30
+MAX_XML_BYTES = 2**28
 MAX_YAML_BYTES = 2**16
 Parsed = TypeVar("Parsed")
 
@@ -30,25 +34,42 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
             raise InputError(f"{path} is over the limit of {max_bytes:,} bytes. Split or shorten it.")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the data set's files.") from None
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check its path.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def parse_json(path: Path, schema: type[Parsed]) -> Parsed:
+    return validated(path, load_json(path), schema)
+
+
+def load_json(path: Path) -> Any:
     try:
-        content = json.loads(read_text(path), object_pairs_hook=_unique_keys)
+        return json.loads(read_text(path), object_pairs_hook=_unique_keys)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
-    return validated(path, content, schema)
 
 
 def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
+    content = load_document(path, read_text(path, MAX_YAML_BYTES))
+    return validated(path, {} if content is None else content, schema)
+
+
+def load_document(path: Path, yaml_text: str) -> Any:
     try:
-        content = load_yaml(read_text(path, MAX_YAML_BYTES))
+        return load_yaml(yaml_text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML. Correct it: {error}") from None
-    return validated(path, {} if content is None else content, schema)
+
+
+def read_xml(path: Path, max_bytes: int = MAX_XML_BYTES) -> ElementTree.Element:
+    text = read_text(path, max_bytes)
+    if "<!ENTITY" in text:
+        raise InputError(f"{path} declares XML entities, which can expand without end. Remove its DOCTYPE.")
+    try:
+        return ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"{path} is not valid XML: {error}. Export it again.") from None
 
 
 def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
@@ -59,6 +80,7 @@ def _unique_keys(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return mapping
 
 
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _PLAIN_WORDS = {
     "extra_forbidden": "unknown key",
     "missing": "missing",
@@ -69,7 +91,7 @@ _PLAIN_WORDS = {
 
 def validated(path: Path | str, content: object, schema: type[Parsed]) -> Parsed:
     try:
-        return TypeAdapter(schema).validate_python(content)
+        return _adapter(schema).validate_python(content)
     except ValidationError as error:
         problems = [
             f"  {' > '.join(map(str, problem['loc'])) or 'the file'}: "

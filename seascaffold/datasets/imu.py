@@ -6,20 +6,21 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from seascaffold.datasets.cells import TIME, numbers, seconds
-from seascaffold.datasets.tables import Column, Heading, read_table
+from seascaffold.datasets.cells import ANGLE_UNITS, TIME, numbers, refuse_day_counts, seconds
+from seascaffold.datasets.headers import Heading
+from seascaffold.datasets.tables import Column, read_table
 from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import rotation_from_angles
 
-_UNITS = dict.fromkeys(("deg", "degree", "degrees"), 1.0) | dict.fromkeys(
-    ("rad", "radian", "radians"), 180 / np.pi
+_HEADINGS = (
+    TIME,
+    Heading(("roll",), ANGLE_UNITS),
+    Heading(("pitch",), ANGLE_UNITS),
+    Heading(("yaw",), ANGLE_UNITS, False),
 )
-_HEADINGS = (TIME, Heading(("roll",), _UNITS), Heading(("pitch",), _UNITS), Heading(("yaw",), _UNITS, False))
 
 # Loggers stamp a burst of samples with one time. Those of a burst differ by less than this many degrees.
 _BURST = 1.0
-# A spreadsheet counts dates in days, which would hide every gap. These are the years 1982 to 2064.
-_DAY_NUMBERS = (30_000, 60_000)
 
 
 def read_imu(path: Path) -> tuple[np.ndarray, Rotation]:
@@ -37,8 +38,7 @@ def read_imu(path: Path) -> tuple[np.ndarray, Rotation]:
     times, first, same_time = np.unique(seconds(time), return_index=True, return_inverse=True)
     if len(times) < 2:
         raise InputError(f"{path} has fewer than two samples. Add the log's rows, or remove the file.")
-    if _DAY_NUMBERS[0] < times[0] < _DAY_NUMBERS[1] and np.diff(times).mean() < 1e-4:
-        raise time.error(0, "looks like a spreadsheet's count of days. Give seconds, or save it as a date.")
+    refuse_day_counts(time, times)
     tilt = np.column_stack(degrees[:2])
     differs = np.abs((tilt - tilt[first[same_time]] + 180) % 360 - 180).max(axis=1) > _BURST
     if differs.any():
@@ -49,8 +49,13 @@ def read_imu(path: Path) -> tuple[np.ndarray, Rotation]:
     return times, rotation_from_angles(*(values[first] for values in degrees))
 
 
+def write_imu(path: Path, times: np.ndarray, attitudes: Rotation) -> None:
+    rows = np.column_stack([times, attitudes.as_euler("ZYX", degrees=True)[:, ::-1]])
+    np.savetxt(path, rows, ["%.6f", "%.4f", "%.4f", "%.4f"], ",", header="time,roll,pitch,yaw", comments="")
+
+
 def _require_clear_units(angles: list[Column], title: str) -> None:
-    named = any(column.unit == _UNITS["rad"] for column in angles)
+    named = any(column.unit == ANGLE_UNITS["rad"] for column in angles)
     if named or re.search(r"\brad(ians?)?\b(?!/)", title, re.IGNORECASE):
         for column in angles:
             if column.unit is None:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from seascaffold.datasets.cells import TIME, seconds
 from seascaffold.datasets.documents import parse_yaml
+from seascaffold.datasets.headers import Heading
 from seascaffold.datasets.index import Split
 from seascaffold.datasets.inventory import AnnotationSources, FrameSources, HorizonSources, Inventory
 from seascaffold.datasets.layouts.pictures import (
@@ -15,7 +16,7 @@ from seascaffold.datasets.layouts.pictures import (
     stem_of,
     visible_entries,
 )
-from seascaffold.datasets.tables import Column, Heading, read_table
+from seascaffold.datasets.tables import Column, read_table
 from seascaffold.errors import InputError
 
 MARKER = "dataset.yaml"

@@ -8,6 +8,7 @@ from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import rotation_from_angles
 
 RADIANS = {"deg": np.pi / 180, "rad": 1.0}
+_TURN = 2 * np.pi + 0.01
 _GRAVITY = 9.81
 _FASTEST_TURN = 4.0  # radians a second; no boat keeps that up
 _WIDEST_SWING = 1.5  # radians from side to side
@@ -57,7 +58,7 @@ def _from_quaternions(motion: Motion, values: np.ndarray, conventions: Conventio
 
 def _from_angles(motion: Motion, angles: np.ndarray, conventions: Conventions) -> tuple[Rotation, str]:
     units = [conventions.imu_angles] if conventions.imu_angles else _angle_units(motion, angles)
-    readings = {unit: rotation_from_angles(*np.degrees(angles * RADIANS[unit]).T) for unit in units}
+    readings = {unit: rotation_from_angles(*_in_degrees(angles, unit).T) for unit in units}
     unit = _felt(motion, readings, strict=True)
     if unit is None:
         raise Ambiguous(f"{motion.source}: the angles may be degrees or radians", "imu_angles", list(RADIANS))
@@ -66,21 +67,23 @@ def _from_angles(motion: Motion, angles: np.ndarray, conventions: Conventions) -
 
 def _angle_units(motion: Motion, angles: np.ndarray) -> list[str]:
     if "angles" in motion.units:
-        return [unit for unit, factor in RADIANS.items() if factor == motion.units["angles"]]
+        return [motion.units["angles"]]
     if np.abs(angles[:, :2]).max() > 360:
         raise InputError(f"{motion.source} has a roll or pitch of over 360. Give degrees or radians.")
-    steps = np.abs(np.diff(angles, axis=0))
-    if np.abs(angles).max() > 2 * np.pi + 0.01 and not _swings_in_radians(angles):
+    steps = np.abs(np.diff(angles[:, np.abs(angles).max(axis=0) < _TURN], axis=0))
+    if np.abs(angles[:, :2]).max() > _TURN:
         return ["deg"]
-    if (steps > 6).any() and np.count_nonzero((steps > 2) & (steps < 4.3)) < np.count_nonzero(steps > 6):
+    if np.count_nonzero(steps > 5.5) > 3 * np.count_nonzero((steps > 2) & (steps < 4.3)):
         return ["rad"]  # they wrap at a full turn
     low, high = np.percentile(angles[:, :2], [1, 99], axis=0)
     return ["deg"] if (high - low).max() > _WIDEST_SWING else list(RADIANS)
 
 
-def _swings_in_radians(angles: np.ndarray) -> bool:
-    """A yaw in radians may count whole turns, or be a compass's degrees beside a tilt in radians."""
-    return bool(np.abs(angles[:, :2]).max() < 0.6)
+def _in_degrees(angles: np.ndarray, unit: str) -> np.ndarray:
+    """A compass's degrees may stand beside a tilt in radians."""
+    return np.where(
+        (unit == "rad") & (np.abs(angles).max(axis=0) < [np.inf, np.inf, _TURN]), np.degrees(angles), angles
+    )
 
 
 def _felt(motion: Motion, readings: dict[str, Rotation], *, strict: bool) -> str | None:
@@ -102,14 +105,13 @@ def _felt(motion: Motion, readings: dict[str, Rotation], *, strict: bool) -> str
 def _from_rates(
     motion: Motion, gyroscope: np.ndarray, accelerometer: np.ndarray, conventions: Conventions
 ) -> tuple[Rotation, str]:
-    named = [unit for unit, factor in RADIANS.items() if factor == motion.units.get("gyroscope")]
     fastest = np.percentile(np.abs(gyroscope), 99)
     if fastest > np.degrees(2 * _FASTEST_TURN):
         raise InputError(
             f"{motion.source}: the gyroscope looks like raw counts. Scale it to degrees a second."
         )
-    if conventions.imu_gyroscope or named:
-        units = [conventions.imu_gyroscope] if conventions.imu_gyroscope else named
+    if named := conventions.imu_gyroscope or motion.units.get("gyroscope"):
+        units = [named]
     else:
         units = ["deg"] if fastest > _FASTEST_TURN else ["rad"] if motion.from_ros else list(RADIANS)
     force = accelerometer * _GRAVITY / np.median(np.linalg.norm(accelerometer, axis=1))

@@ -16,7 +16,7 @@ class Motion:
     """`times` (samples,) are in seconds, and what was not logged is None or all zero.
 
     `quaternions` (samples, 4) are x, y, z, w, unless their columns were `unnamed`. `angles` (samples, 3) are
-    roll, pitch and yaw. `units` gives those that the log names, of "angles" and "gyroscope", in radians.
+    roll, pitch and yaw. `units` has deg or rad for "angles" and "gyroscope", where the log names them.
     """
 
     source: str
@@ -25,7 +25,7 @@ class Motion:
     angles: np.ndarray | None = None
     gyroscope: np.ndarray | None = None
     accelerometer: np.ndarray | None = None
-    units: dict[str, float] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
     unnamed: bool = False
     from_ros: bool = False
 
