@@ -75,6 +75,13 @@ class Coco(BaseModel):
     def is_marked(self) -> bool:
         return isinstance(self.info, dict) and PROPOSALS_MARK in self.info
 
+    def proposed_images(self) -> set[int | str]:
+        """Those whose boxes a detector drew. In its file, one without boxes is one where it found nothing."""
+        scored = {each.image_id for each in self.annotations if each.score is not None}
+        drawn = {each.image_id for each in self.annotations} - scored
+        images = {image.id for image in self.images}
+        return images if self.is_marked() else images - drawn if scored else set()
+
 
 def _ids(part: str, items: list[Image] | list[Category]) -> set[int | str]:
     ids: set[int | str] = set()

@@ -29,7 +29,7 @@ def read_coco_frames(file: Path, index: Mapping[str, FrameInfo], names: FrameNam
     for annotation, label in zip(coco.annotations, coco.labels(), strict=True):
         obstacles[annotation.image_id].append(Obstacle.model_construct(box=annotation.corners(), label=label))
         scores[annotation.image_id].append(annotation.score)
-    has_scores = any(annotation.score is not None for annotation in coco.annotations)
+    proposed = coco.proposed_images()
 
     frames: dict[str, Drawn] = {}
     for image in coco.images:
@@ -41,10 +41,8 @@ def read_coco_frames(file: Path, index: Mapping[str, FrameInfo], names: FrameNam
         entry, own = Entry(obstacles=obstacles[image.id]), scores[image.id]
         _check_size(image, index[name].size, place)
         check_shapes(entry, index[name].size, place)
-        # In a detector's file, an image without boxes is one in which it found nothing.
-        proposed = coco.is_marked() or (any(score is not None for score in own) if own else has_scores)
         filled = [1.0 if score is None else score for score in own]
-        frames[name] = Drawn(file, entry, filled if proposed else None)
+        frames[name] = Drawn(file, entry, filled if image.id in proposed else None)
     check_scale({name: drawn.entry for name, drawn in frames.items()}, index, file)
     return frames
 

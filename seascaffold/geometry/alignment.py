@@ -12,6 +12,7 @@ from seascaffold.geometry.sighting import Sighting
 _NOISE = np.radians(0.6)  # of a sighting's vertical
 _WILD = np.radians(6)  # a sighting that is further off, or outside the log, costs no more
 _YAW_DOUBT = np.radians(25)
+_ROUNDS = 4  # of reweighting
 _AT_ONCE = 2000  # offsets
 _EDGE_WIDTHS = np.radians([0.2, 0.08])
 _SKY_BELOW = np.radians(2)
@@ -34,9 +35,9 @@ class Verticals:
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """`errors` (sightings,) are in degrees. `cost` compares fits, as a negative log likelihood.
+    """`errors` (sightings,) are in degrees, and infinite outside the log.
 
-    `open_sea` tells that the fit rests on the true horizon, and not only on the foot of a shore.
+    `cost` is a negative log likelihood. `open_sea` tells that the true horizon was found, not only a shore.
     """
 
     mounting: Rotation
@@ -45,13 +46,17 @@ class Alignment:
     cost: float
     open_sea: bool = False
 
+    @property
+    def errors_in_log(self) -> np.ndarray:
+        return self.errors[np.isfinite(self.errors)]
+
 
 def offset_costs(
-    sightings: list[Sighting], log: Verticals, offsets: np.ndarray, guess: Rotation
+    sightings: list[Sighting], log: Verticals, offsets: np.ndarray, guess: Rotation, rounds: int = _ROUNDS
 ) -> np.ndarray:
     """The cost (offsets,) of the best mounting at each. Only its yaw leans towards that of the `guess`."""
     batches = np.array_split(offsets, 1 + len(offsets) // _AT_ONCE)
-    return np.concatenate([_cost(_fit(sightings, log, batch, guess)[1]) for batch in batches])
+    return np.concatenate([_cost(_fit(sightings, log, batch, guess, rounds)[1]) for batch in batches])
 
 
 def align_at(sightings: list[Sighting], log: Verticals, offset: float, guess: Rotation) -> Alignment:
@@ -60,20 +65,20 @@ def align_at(sightings: list[Sighting], log: Verticals, offset: float, guess: Ro
 
 
 def _fit(
-    sightings: list[Sighting], log: Verticals, offsets: np.ndarray, guess: Rotation
+    sightings: list[Sighting], log: Verticals, offsets: np.ndarray, guess: Rotation, rounds: int = _ROUNDS
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Wahba's problem, reweighted against outliers: mountings (offsets, 3, 3), errors (offsets, sightings)."""
+    """Wahba's problem, reweighted: mountings (offsets, 3, 3), errors (offsets, sightings)."""
     seen = np.array([sighting.down for sighting in sightings])
     logged = log.at(offsets[:, None] + [sighting.time for sighting in sightings])
     # On a still boat, gravity says nothing of the yaw.
     leaning = (_NOISE / _YAW_DOUBT) ** 2 * np.outer(guess.apply([1, 0, 0]), [1, 0, 0])
     weights = np.ones(logged.shape[:2])
-    for _ in range(4):
+    for _ in range(rounds):
         left, _, right = np.linalg.svd((logged * weights[..., None]).mT @ seen + leaning)
         left[..., 2] *= np.linalg.det(left @ right)[:, None]
         errors = np.linalg.norm(logged @ left @ right - seen, axis=-1)
         weights = 1 / (1 + (errors / _NOISE) ** 2)
-    return left @ right, errors
+    return left @ right, np.where(logged.any(axis=-1), errors, np.inf)
 
 
 def _cost(errors: np.ndarray) -> np.ndarray:

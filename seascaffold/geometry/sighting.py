@@ -51,7 +51,7 @@ def sight(image: np.ndarray, time: float, camera: Camera, hull: np.ndarray | Non
 
 
 def _edges(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where colour changes most down some columns, as fractions (edges, 2) of the image, and their weights."""
+    """Where colour changes down some columns, as fractions (edges, 2) of the image, and their weights."""
     height, step = len(image), WIDTH // _COLUMNS
     smooth = cv2.GaussianBlur(image.astype(np.float32), (0, 0), 0.8)[:, step // 2 :: step]
     change = np.linalg.norm(np.gradient(smooth, axis=0), axis=-1) + 1e-6

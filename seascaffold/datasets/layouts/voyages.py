@@ -21,8 +21,10 @@ from seascaffold.errors import InputError
 
 MARKER = "dataset.yaml"
 FORMAT = 1
+JOURNAL = ".importing/journal.json"
+"""It exists only while an import moves its files into place."""
 
-_FRAME, _SPLIT = Heading(("frame", "filename", "file", "image")), Heading(("split",))
+FRAME, _SPLIT = Heading(("frame", "filename", "file", "image")), Heading(("split",))
 _SPLITS: dict[str, Split] = {
     "train": "train",
     "training": "train",
@@ -38,13 +40,19 @@ class Description(BaseModel):
     format: int
 
 
-def list_sources(folder: Path) -> Inventory:
+def require_format(folder: Path) -> None:
     version = parse_yaml(folder / MARKER, Description).format
     if version != FORMAT:
         raise InputError(
             f"{folder / MARKER} has format {version}, and this version reads format {FORMAT}. "
             "Correct the number, or upgrade seascaffold."
         )
+
+
+def list_sources(folder: Path) -> Inventory:
+    require_format(folder)
+    if (folder / JOURNAL).exists():
+        raise InputError(f"An import into {folder} was cut off. Run it again, which first takes it back.")
     inventory = Inventory()
     for voyage in filter(Path.is_dir, visible_entries(folder)):
         # Case matters on Linux alone, and a data set must mean the same everywhere.
@@ -68,7 +76,7 @@ def _add_voyage(inventory: Inventory, voyage: Path, parts: dict[str, Path]) -> N
         pictures_in(parts.get(part, voyage / part)) for part in ("frames", "horizons", "masks")
     )
     columns = read_table(
-        parts["frames.csv"], [_FRAME, _SPLIT, *([TIME] if "imu.csv" in parts else [])]
+        parts["frames.csv"], [FRAME, _SPLIT, *([TIME] if "imu.csv" in parts else [])]
     ).columns
     rows = _rows(columns["frame"], images)
     splits = {stem: _split(columns["split"], row) for stem, row in rows.items()}
@@ -99,6 +107,11 @@ def _add_voyage(inventory: Inventory, voyage: Path, parts: dict[str, Path]) -> N
                 times=times,
             )
         )
+
+
+def read_splits(table: Path) -> dict[str, Split]:
+    columns = read_table(table, [FRAME, _SPLIT]).columns
+    return {stem_of(name): _split(columns["split"], row) for row, name in enumerate(columns["frame"].cells)}
 
 
 def _rows(frames: Column, images: dict[str, Path]) -> dict[str, int]:

@@ -41,7 +41,18 @@ def log_times(path: Path, table: Table, conventions: Conventions) -> np.ndarray:
     )
 
 
-def in_seconds(column: Column, unit: str | None = None) -> np.ndarray:
+def frame_seconds(column: Column) -> list[float]:
+    """Frames may be any time apart, so a number is in seconds unless it names a unit or gives a date."""
+    times = seconds(column)
+    dated = [] if column.unit or not len(times) else _dating_units(times[0])
+    return (times * _SECONDS[dated[0] if dated else "s"]).tolist()
+
+
+def _dating_units(value: float) -> list[str]:
+    return [unit for unit, factor in _SECONDS.items() if _UNIX_TIMES[0] < value * factor < _UNIX_TIMES[1]]
+
+
+def _in_seconds(column: Column, unit: str | None = None) -> np.ndarray:
     """A number's unit, where none is named, is the one that gives a date or else an IMU's usual rate."""
     if is_calendar(column):
         times = seconds(column)
@@ -55,9 +66,7 @@ def in_seconds(column: Column, unit: str | None = None) -> np.ndarray:
     refuse_day_counts(column, distinct)
     step = np.percentile(np.diff(distinct), 75)  # above the jitter within a burst
     likely = [unit for unit, factor in _SECONDS.items() if _STEPS[0] < step * factor < _STEPS[1]]
-    dated = [
-        unit for unit, factor in _SECONDS.items() if _UNIX_TIMES[0] < values[0] * factor < _UNIX_TIMES[1]
-    ]
+    dated = _dating_units(values[0])
     units = [unit for unit in dated if unit in likely] or likely or dated or list(_SECONDS)
     if len(units) > 1:
         raise Ambiguous(f"{column.path}: the times, {step:g} apart, name no unit", "imu_time_unit", units)
@@ -72,7 +81,7 @@ def _recorded(table: Table, conventions: Conventions) -> np.ndarray | None:
         time = replace(
             time, cells=[f"{day} {hour}" for day, hour in zip(date.cells, time.cells, strict=True)]
         )
-    return in_seconds(time, conventions.imu_time_unit)
+    return _in_seconds(time, conventions.imu_time_unit)
 
 
 def _stamps(table: Table, conventions: Conventions) -> np.ndarray | None:
@@ -80,7 +89,7 @@ def _stamps(table: Table, conventions: Conventions) -> np.ndarray | None:
     if "nanoseconds" in table.columns:
         stamps = numbers(table.columns["stamp"]) + numbers(table.columns["nanoseconds"]) / 1e9
     else:
-        stamps = in_seconds(table.columns["stamp"], conventions.imu_time_unit)
+        stamps = _in_seconds(table.columns["stamp"], conventions.imu_time_unit)
     return stamps if np.ptp(stamps) else None
 
 

@@ -8,13 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from seascaffold.datasets.images import exif_time, read_image
-from seascaffold.datasets.layouts.pictures import composed, pictures_in, visible_entries
+from seascaffold.datasets.layouts.pictures import files_under, pictures_among
 from seascaffold.datasets.recordings.recording import Recording, Shot
 from seascaffold.errors import InputError
 
-MAX_DEPTH = 8
-# Folders of labels that lie among the frames in exports and in this project's layouts.
-_NOT_FRAMES = {"masks", "imus", "horizons", "segmentationclass", "segmentationobject", "__macosx"}
+# Labels that lie among the frames in exports and in this project's layouts.
+_NOT_FRAMES = {"masks", "imus", "horizons", "segmentationclass", "segmentationobject", "hull.png"}
 _UNIX_TIME = re.compile(r"(?<!\d)(1\d{9})(?:[._](\d{1,9})|((?:\d{3}){0,3}))(?!\d)")
 _DATE = re.compile(
     r"(?<!\d)(20\d\d)[-_]?(\d\d)[-_]?(\d\d)[-_T ]?"
@@ -25,9 +24,11 @@ _DATE = re.compile(
 class Stills(Recording):
     """A shot's time is the Unix time or date in its name, or else its EXIF time."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, files: list[Path] | None = None) -> None:
         self.path = path
-        found = _pictures_under(path, MAX_DEPTH) if path.is_dir() else {composed(path.stem): path}
+        if path.is_dir():
+            files = files or [file for file in files_under(path) if is_frame(file.relative_to(path))]
+        found = pictures_among([path] if files is None else files, path if path.is_dir() else path.parent)
         if not found:
             raise InputError(f"{path} holds no image. Give a folder of JPEG, PNG, BMP, TIFF or WebP files.")
         self.files = {name: found[name] for name in sorted(found, key=_counting_order)}
@@ -50,15 +51,8 @@ def time_in_name(name: str) -> float | None:
     return None
 
 
-def _pictures_under(folder: Path, depth: int) -> dict[str, Path]:
-    if depth < 0:
-        raise InputError(f"{folder} is over {MAX_DEPTH} folders deep. Give the folder that holds the images.")
-    found = {stem: path for stem, path in pictures_in(folder).items() if path.name != "hull.png"}
-    for inner in visible_entries(folder):
-        if inner.is_dir() and inner.name.lower() not in _NOT_FRAMES:
-            below = _pictures_under(inner, depth - 1)
-            found |= {f"{composed(inner.name)}/{name}": path for name, path in below.items()}
-    return found
+def is_frame(relative: Path) -> bool:
+    return _NOT_FRAMES.isdisjoint(part.lower() for part in relative.parts)
 
 
 def _counting_order(name: str) -> tuple[str, str]:

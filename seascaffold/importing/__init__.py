@@ -1,0 +1,1 @@
+"""From recordings and annotation exports to a data set of voyages."""

@@ -1,0 +1,138 @@
+"""Sorting the paths that the user gives into recordings and annotation exports."""
+
+import re
+import zipfile
+import zlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from seascaffold.datasets.layouts.pictures import SUFFIXES, composed, files_under
+from seascaffold.datasets.recordings.opening import is_bag, open_recording
+from seascaffold.datasets.recordings.recording import Recording
+from seascaffold.datasets.recordings.stills import Stills, is_frame
+from seascaffold.datasets.recordings.video import VIDEO_SUFFIXES
+from seascaffold.errors import InputError
+from seascaffold.importing.formats.exports import read_exports
+from seascaffold.importing.formats.masks import read_masks
+from seascaffold.importing.formats.sheets import Export
+from seascaffold.importing.formats.yolo import names_in
+from seascaffold.importing.options import Options
+
+MAX_UNPACKED_BYTES = 2**30
+MAX_UNPACKED_FILES = 200_000
+_LABEL_SUFFIXES = {".xml", ".json", ".txt", ".yaml", ".yml", ".names", ".labels"}
+_SAY_NOTHING = {"images", "image", "img", "imgs", "frames", "jpegimages", "data"}
+_RESERVED = {"boxes", "replaced"}
+
+
+@dataclass(frozen=True)
+class Take:
+    """A recording, and the name of the voyage that it becomes."""
+
+    voyage: str
+    recording: Recording
+
+    def stem(self, shot_name: str) -> str:
+        """A video's or a bag's frames carry the voyage's name, so that they can be labelled anywhere."""
+        return (
+            shot_name if isinstance(self.recording, Stills) else self.voyage + shot_name.removeprefix("frame")
+        )
+
+
+def read_sources(
+    sources: list[Path], options: Options, out: Path, scratch: Path
+) -> tuple[list[Take], list[Export]]:
+    """Each folder of images is a voyage, and so is each video and each bag."""
+    recordings: list[tuple[list[str], Recording]] = []
+    pictures, texts = defaultdict(list), {}
+    listings = {source: _list(source, out, scratch / str(number)) for number, source in enumerate(sources)}
+    for root, files in listings.values():
+        for file in files:
+            folders = [root.absolute().resolve().name, *file.relative_to(root).parts[:-1]]
+            if is_bag(file) or file.suffix.lower() in VIDEO_SUFFIXES:
+                opened = open_recording(file, image_topic=options.image_topic, imu_topic=options.imu_topic)
+                recordings.append(
+                    ([*folders[1:], file.resolve().name if file.is_dir() else file.stem], opened)
+                )
+            elif file.suffix.lower() not in SUFFIXES:
+                texts[file] = "/".join([*folders, f"{file.stem}.jpg"])
+            elif is_frame(file.relative_to(root)) and not _is_one_of(file, options.hull, options.masks):
+                pictures[root.resolve(), *folders[1:]].append(file)
+    for (root, *inner), files in pictures.items():
+        telling = [name for name in (root.name, *inner) if name.lower() not in _SAY_NOTHING]
+        recordings.append((telling or [root.parent.name], Stills(files[0].parent, files)))
+    exports = read_exports(
+        item for item in texts.items() if not _is_one_of(item[0], options.imu, options.times)
+    )
+
+    read = {sheet.file for export in exports for sheet in export.sheets} | {each.source for each in exports}
+    for source, (_, files) in listings.items():
+        if read.isdisjoint(files) and all(file in texts for file in files):
+            raise InputError(
+                f"{source} holds no images, video, bag or annotations of a known format. "
+                "An IMU's log goes after --imu, and a camera's calibration after --calibration."
+            )
+    return _named(recordings, options.voyage), exports + (
+        [read_masks(options.masks)] if options.masks else []
+    )
+
+
+def _list(source: Path, out: Path, scratch: Path) -> tuple[Path, list[Path]]:
+    """A source's files, and the folder that their names start from."""
+    if not source.exists():
+        raise InputError(f"{source} does not exist. Correct the path.")
+    if source.suffix.lower() == ".zip":
+        source = _unpack(source, scratch / source.name)
+    elif source.suffix.lower() in (".yaml", ".yml") and names_in(source):
+        source = source.parent
+    if not source.is_dir() or is_bag(source):
+        return source.parent, [source]
+    return source, files_under(
+        source, lambda path: path.is_dir() and not is_bag(path) and not path.samefile(out)
+    )
+
+
+def _is_one_of(file: Path, *others: Path | None) -> bool:
+    return any(other and file.resolve().is_relative_to(other.resolve()) for other in others)
+
+
+def _unpack(archive: Path, folder: Path) -> Path:
+    """Only its labels. Its images are copies of frames that are imported already."""
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            wanted = [
+                each for each in opened.infolist() if Path(each.filename).suffix.lower() in _LABEL_SUFFIXES
+            ]
+            if (
+                len(wanted) > MAX_UNPACKED_FILES
+                or sum(each.file_size for each in wanted) > MAX_UNPACKED_BYTES
+            ):
+                raise InputError(
+                    f"{archive} holds over 1 GiB or 200,000 files of labels. Export fewer frames."
+                )
+            folder.mkdir(parents=True)
+            opened.extractall(folder, wanted)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise InputError(f"{archive} is not a readable zip file ({error}). Download it again.") from None
+    return folder
+
+
+def _named(recordings: list[tuple[list[str], Recording]], chosen: str | None) -> list[Take]:
+    if chosen and len(recordings) > 1:
+        raise InputError(
+            f"--voyage names one recording, and there are {len(recordings)}. Give one at a time."
+        )
+    takes = [Take(voyage_name(chosen or "-".join(words)), recording) for words, recording in recordings]
+    for name, count in Counter(take.voyage.casefold() for take in takes).items():
+        if count > 1:
+            raise InputError(
+                f"{count} recordings would be the voyage {name}. Import each with its own --voyage."
+            )
+    return takes
+
+
+def voyage_name(words: str) -> str:
+    """A folder's name that is valid everywhere, and that the layout has no other use for."""
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", composed(words)).strip(". ") or "voyage"
+    return f"{name}-voyage" if name.lower() in _RESERVED else name
