@@ -58,7 +58,7 @@ def match_header(
     found, below = _match(path, header, headings), _split(_peek(text), delimiter)
     if not re.search(r"\d", re.sub(r"s\W*[12]", "", "".join(below))):
         joined = _match(path, [name + unit for name, unit in zip(header, below, strict=False)], headings)
-        if any(unit for _, unit in joined.values()):
+        if any(unit for _, unit in joined.values()) or ("-" in below and joined == found):
             text.readline()
             return found | joined, 2
     return found, 1

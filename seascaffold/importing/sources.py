@@ -58,8 +58,8 @@ def read_sources(
             elif file.suffix.lower() not in SUFFIXES:
                 texts[file] = "/".join([*folders, f"{file.stem}.jpg"])
             elif is_frame(file.relative_to(root)) and not _is_one_of(file, options.hull, options.masks):
-                pictures[root.resolve(), *folders[1:]].append(file)
-    for (root, *inner), files in pictures.items():
+                pictures[root.resolve(), tuple(folders[1:])].append(file)
+    for (root, inner), files in pictures.items():
         telling = [name for name in (root.name, *inner) if name.lower() not in _SAY_NOTHING]
         recordings.append((telling or [root.parent.name], Stills(files[0].parent, files)))
     exports = read_exports(

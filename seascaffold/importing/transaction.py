@@ -38,9 +38,9 @@ class Transaction:
         displaced = [name for name in arrivals if (self.folder / name).exists()]
         for name in displaced:
             shutil.copyfile(self.folder / name, self.path(backup / name))
-        names = [str(name) for name in self._arrivals(Path())]
+        names = list(self._arrivals(Path()))
         draft = self._journal.with_suffix(".part")
-        draft.write_text(json.dumps(names))
+        draft.write_text(json.dumps(names, default=str))
         draft.replace(self._journal)
         for number, name in enumerate(names):
             if (self.folder / name).exists():

@@ -102,9 +102,9 @@ def _usable(motion: Motion) -> Motion:
 
 def _is_blank(name: str, values: np.ndarray) -> bool:
     if name == "accelerometer" and np.isfinite(values).all():
-        # With gravity taken out, what is left has no steady size.
+        # With gravity taken out, what is left is small or has no steady size.
         low, high = np.percentile(np.linalg.norm(values, axis=1), [25, 75])
-        return bool(low <= 0.6 * high)
+        return bool(low < 0.7 * max(high, 1))
     if name == "quaternions":
         return bool(not values.any() or (values == (0, 0, 0, 1)).all())
     return bool(np.isnan(values).all())

@@ -18,7 +18,9 @@ def _optional(*names: str, units: dict[str, float] | None = None) -> Heading:
 
 QUATERNION = [
     _optional(
-        f"q{axis}", f".*(?:orientation|quat|quaternion|attitude|rotation|qrs){axis}r?", f"{_OWNER}q{axis}"
+        f"q{axis}",
+        f".*(?:ori|orient|orientation|quat|quaternion|attitude|rotation|qrs){axis}r?",
+        f"{_OWNER}q{axis}",
     )
     for axis in "xyzw"
 ]
@@ -35,7 +37,7 @@ ANGLES = [
 GYROSCOPE = [
     _optional(
         f"gyro{axis}",
-        f"(?:{_OWNER})?(?:angularvelocity|angularrate|angvel|rotationrate|gyr|gyro|gyroscope){axis}",
+        f"(?:{_OWNER})?(?:ang(?:ular)?(?:vel|velocity|rate)|rotationrate|gyr|gyro|gyroscope){axis}",
         f"(?:g|w|as|wrss|omega){axis}|{axis}gyro|gyrorad{place}|{angle}(?:rate|speed)",
         units=_RATE_UNITS,
     )
@@ -44,7 +46,7 @@ GYROSCOPE = [
 ACCELEROMETER = [
     _optional(
         f"acc{axis}",
-        f"(?:{_OWNER})?(?:linearacceleration|acc|accel|acceleration|accelerometer){axis}",
+        f"(?:{_OWNER})?(?:lin|linear)?acc(?:el|eleration|elerometer)?{axis}",
         f"(?:a|arss){axis}|{axis}acc|accelerometerms2{place}",
         units=_FORCE_UNITS,
     )
@@ -52,7 +54,13 @@ ACCELEROMETER = [
 ]
 
 CLOCK = Heading(
-    (*TIME.names, "(?:unix|epoch|utc|gps|system|log|logging|elapsed)(?:time)?", "t"), TIME.units, False
+    (
+        *TIME.names,
+        "(?:unix|epoch|utc|gps|system|log|logging|chip|elapsed)(?:time)?(?:stamp|ofweek)?",
+        "timeboot|secondselapsed|millis|micros|t",
+    ),
+    TIME.units,
+    False,
 )
 CLOCKS = [
     _optional("date"),

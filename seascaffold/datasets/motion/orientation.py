@@ -46,7 +46,7 @@ def _from_quaternions(motion: Motion, values: np.ndarray, conventions: Conventio
             "Remove such samples."
         )
     stated = conventions.imu_quaternion or (None if motion.unnamed else "xyzw")
-    orders = [stated] if stated else ["wxyz", "xyzw"]
+    orders: list[str] = [stated] if stated else ["wxyz", "xyzw"]
     readings = {order: Rotation.from_quat(values, scalar_first=order == "wxyz") for order in orders}
     if motion.accelerometer is not None:
         readings |= {f"inverse {order}": reading.inv() for order, reading in readings.items()}

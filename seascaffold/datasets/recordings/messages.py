@@ -69,7 +69,7 @@ def original_of(message: Any) -> Callable[[], tuple[str, bytes]] | None:
 
 def calibration_of(info: Any, place: str, *, rectified: bool) -> Calibration | None:
     """None for an uncalibrated camera, which publishes zeros. ROS 1 has its fields in upper case."""
-    raw, distortion, projection = (getattr(info, key, getattr(info, key.upper(), None)) for key in "kdp")
+    raw, distortion, projection = (getattr(info, key) for key in ("kdp" if hasattr(info, "k") else "KDP"))
     if not np.any(raw):
         return None
     matrix = np.reshape(projection, (3, 4))[:, :3] if rectified else np.reshape(raw, (3, 3))

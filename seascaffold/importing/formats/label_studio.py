@@ -92,13 +92,13 @@ def _shape(region: Json, scale: np.ndarray) -> Shape | None:
         return Shape("area", label, points_of(region["points"]) * scale)
     if "x" not in region:
         return None
-    start = points_of([region["x"], region["y"]])[0] * scale
+
+    def pixels(x: str, y: str) -> np.ndarray:
+        return points_of([region[x], region[y]])[0] * scale
+
+    start = pixels("x", "y")
     if "radiusX" in region:
-        return Shape(
-            "box", label, ellipse_box(start, scale * (region["radiusX"], region["radiusY"]), degrees)
-        )
+        return Shape("box", label, ellipse_box(start, pixels("radiusX", "radiusY"), degrees))
     if "height" not in region:
         return Shape("points", label, start[None])
-    return Shape(
-        "box", label, turned_box(start, start + scale * (region["width"], region["height"]), degrees, start)
-    )
+    return Shape("box", label, turned_box(start, start + pixels("width", "height"), degrees, start))

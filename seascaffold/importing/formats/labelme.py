@@ -11,6 +11,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("rectangle", "oriented_rectangle", "rotation", "circle"), "box"),
     **dict.fromkeys(("line", "linestrip"), "line"),
     **dict.fromkeys(("point", "points"), "points"),
+    **dict.fromkeys(("polygon", "mask"), "area"),
 }
 
 
@@ -26,9 +27,11 @@ def read_labelme(file: Path, own_name: str, document: dict[str, Any]) -> Sheet:
 
 
 def _shape(shape: dict[str, Any]) -> Shape:
-    kind, points = shape.get("shape_type") or "polygon", points_of(shape["points"])
+    kind, points = (shape.get("shape_type") or "polygon").strip().lower(), points_of(shape["points"])
+    if kind not in _KINDS:
+        raise ValueError(f"the shape_type {kind!r} is unknown")
     if kind == "circle":
         points = ellipse_box(points[0], [np.linalg.norm(points[1] - points[0])] * 2)
     elif kind == "mask":
         points[1] += 1  # its corners are the first and last pixel
-    return Shape(_KINDS.get(kind, "area"), str(shape["label"]), points)
+    return Shape(_KINDS[kind], "" if shape["label"] is None else str(shape["label"]), points)

@@ -62,7 +62,7 @@ def points_of(values: ArrayLike) -> np.ndarray:
 
 def turned_box(low: ArrayLike, high: ArrayLike, degrees: float, pivot: ArrayLike | None = None) -> np.ndarray:
     """The corners (4, 2) of a box that is turned clockwise about `pivot`, or else about its middle."""
-    (x0, y0), (x1, y1) = points_of([low, high])
+    (x0, y0), (x1, y1) = points_of(low)[0], points_of(high)[0]
     corners = points_of([x0, y0, x1, y0, x1, y1, x0, y1])
     if not degrees:
         return corners

@@ -28,7 +28,7 @@ def is_yolo(file: Path) -> bool:
 def class_names(folder: Path) -> dict[int, str]:
     """From the nearest list of names, up to two folders above. Without one, classes go by their numbers."""
     for place in [folder.absolute(), *folder.absolute().parents][:3]:
-        for file in visible_entries(place):
+        for file in filter(Path.is_file, visible_entries(place)):
             if file.name.lower() in _NAME_LISTS and not is_yolo(file):
                 return dict(enumerate(filter(None, map(str.strip, read_text(file).splitlines()))))
             if file.suffix.lower() in (".yaml", ".yml") and (names := names_in(file)):
