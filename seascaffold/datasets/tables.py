@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 
 from seascaffold.datasets.documents import read_text
@@ -44,23 +45,31 @@ def read_table(path: Path, headings: Collection[Heading], demand: Demand | None 
     found, header_lines = match_header(path, text, header, delimiter, headings)
     above = len(title) + header_lines
     lines: list[int] = []
-    places = [(at, Column(path, name, unit, delimiter, [], lines)) for name, (at, unit) in found.items()]
+    cells: list[str] = []
+    width = len(header)
     rows = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    places = [place for place, _ in found.values()]
+    pick = itemgetter(*places, 0)  # with one more, so that it gives a tuple even for one column
     try:
         for row in rows:
             if row == header or not "".join(row).strip() or _is_comment(row):
                 continue
             lines.append(above + rows.line_num)
-            if "".join(row[len(header) :]).strip():
-                raise InputError(
-                    f"{path}, line {lines[-1]} has more cells than the header. "
-                    "Write decimals with a point, and quote text that holds the separator."
-                )
-            for position, column in places:
-                column.cells.append(row[position].strip() if position < len(row) else "")
+            if len(row) != width:
+                if "".join(row[width:]).strip():
+                    raise InputError(
+                        f"{path}, line {lines[-1]} has more cells than the header. "
+                        "Write decimals with a point, and quote text that holds the separator."
+                    )
+                row += [""] * width
+            cells += pick(row)
     except csv.Error as error:
         raise InputError(f"{path}, line {above + rows.line_num}: {error}. Check its quotes.") from None
-    return Table("".join(title), {column.name: column for _, column in places})
+    columns = {
+        name: Column(path, name, unit, delimiter, list(map(str.strip, cells[at :: len(places) + 1])), lines)
+        for at, (name, (_, unit)) in enumerate(found.items())
+    }
+    return Table("".join(title), columns)
 
 
 def _is_comment(row: list[str]) -> bool:

@@ -23,14 +23,14 @@ _LEAST_SUPPORT = 0.03
 
 @dataclass(frozen=True, eq=False)
 class Verticals:
-    """Gravity (samples, 3) in the boat's axes, at rising `times`."""
+    """Gravity (3, samples) in the boat's axes, at rising `times`. Interpolation copies a strided array."""
 
     times: np.ndarray
     downs: np.ndarray
 
     def at(self, times: np.ndarray) -> np.ndarray:
         """(..., 3), and zero outside the log."""
-        return np.stack([np.interp(times, self.times, axis, 0, 0) for axis in self.downs.T], axis=-1)
+        return np.stack([np.interp(times, self.times, axis, 0, 0) for axis in self.downs], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ class Reading:
 
     @cached_property
     def verticals(self) -> Verticals:
-        return Verticals(self.log.times, self.log.attitudes.as_matrix()[:, 2])
+        return Verticals(self.log.times, self.log.attitudes.as_matrix()[:, 2].T.copy())
 
     def in_a_mirror(self) -> "Reading":
         """With pitch and yaw negated, as when the log's z is up and was taken to be down."""

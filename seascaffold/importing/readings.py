@@ -63,7 +63,7 @@ def require_settled(
     if question and sum(reading.mirrored == first.mirrored for reading in readings) > 1:
         raise question
     either_way = not fitted or any(reading.mirrored != first.mirrored for reading in readings)
-    sines = first.verticals.downs[:, 0]
+    sines = first.verticals.downs[0]
     if first.log.assumed and either_way and np.degrees(np.abs(sines).max()) > _STILL:
         raise Ambiguous(
             f"{source}: neither an accelerometer nor the horizons tell whether positive pitch is bow up "

@@ -48,8 +48,9 @@ def read_sources(
     pictures, texts = defaultdict(list), {}
     listings = {source: _list(source, out, scratch / str(number)) for number, source in enumerate(sources)}
     for root, files in listings.values():
+        top = root.resolve()
         for file in files:
-            folders = [root.absolute().resolve().name, *file.relative_to(root).parts[:-1]]
+            folders = [top.name, *file.relative_to(root).parts[:-1]]
             if is_bag(file) or file.suffix.lower() in VIDEO_SUFFIXES:
                 opened = open_recording(file, image_topic=options.image_topic, imu_topic=options.imu_topic)
                 recordings.append(
@@ -58,7 +59,7 @@ def read_sources(
             elif file.suffix.lower() not in SUFFIXES:
                 texts[file] = "/".join([*folders, f"{file.stem}.jpg"])
             elif is_frame(file.relative_to(root)) and not _is_one_of(file, options.hull, options.masks):
-                pictures[root.resolve(), tuple(folders[1:])].append(file)
+                pictures[top, tuple(folders[1:])].append(file)
     for (root, inner), files in pictures.items():
         telling = [name for name in (root.name, *inner) if name.lower() not in _SAY_NOTHING]
         recordings.append((telling or [root.parent.name], Stills(files[0].parent, files)))
