@@ -256,3 +256,16 @@ def test_bad_sources_are_named_and_nothing_is_written():
         run_import("bay", out="cut")
     with changing(Path("set")), pytest.raises(InputError, match="Another import"):
         run_import("bay")
+
+
+def test_frames_added_later_keep_the_clock_of_the_log():
+    write("log.csv", "time,roll (deg),pitch\n" + "".join(f"{step / 4},0,0\n" for step in range(60)))
+    write("times.csv", "File;Time (ms)\n" + "".join(f"{number}.jpg;{number}500\n" for number in range(1, 11)))
+    sensors = "--times", "times.csv", "--imu", "log.csv", "--field-of-view", "60"
+    run_import(write_scenes("bay", NAMES), *sensors, "--frames", "1")
+    with pytest.raises(InputError, match="the same --times or --rate"):
+        run_import("bay", "--frames", "all", "--rate", "1")
+    assert "kept as they are" in run_import("bay", "--frames", "all", "--times", "times.csv")
+    assert open_layout(Path("set")).horizon[0].times == {
+        f"bay/{number}": number + 0.5 for number in range(1, 11)
+    }

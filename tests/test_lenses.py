@@ -47,6 +47,7 @@ def test_what_opencv_saves_is_read(name):
         (KALIBR + KALIBR.replace("cam0", "cam1"), "cam0, cam1 with --camera"),
         (KALIBR.replace("pinhole", "omni"), "model omni is unknown"),
         (KALIBR.replace("distortion_model", "note"), "fisheye's or a pinhole's"),
+        ("a: &a [1]\nb: [" + "*a, " * 21 + "]", "over 20 YAML aliases"),
         ("names: [boat]", "is not a calibration"),
     ],
 )

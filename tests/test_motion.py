@@ -53,6 +53,7 @@ def write(tmp_path):
         ("t,Roll,Pitch,Heading", (TIMES, ANGLES), {}),
         ("TimeUS,ATT.Roll,ATT.Pitch", (TIMES * 1e6, ANGLES[:, :2]), {}),
         ("Zeit,roll,pitch", (TIMES * 1e3, ANGLES[:, :2]), {"imu_time": "zeit"}),
+        ("sec,nanosec,qx,qy,qz,qw", (START + TIMES // 1, TIMES % 1 * 1e9, BOAT.as_quat()), {}),
         ("time,roll,pitch\ns,rad,rad", (TIMES, np.radians(ANGLES[:, :2])), {}),
         ("time,roll,pitch", (TIMES, np.radians(ANGLES[:, :2] % 360)), {}),
         ("time,roll,pitch,yaw,ax,ay,az", (TIMES, np.radians(ANGLES), force("frd")), {}),

@@ -1,6 +1,7 @@
 """Text, JSON, YAML and XML files that people write, checked against a schema."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -18,6 +19,7 @@ from seascaffold.strict_yaml import load_yaml
 MAX_TEXT_BYTES = 2**30
 MAX_XML_BYTES = 2**28
 MAX_YAML_BYTES = 2**16
+MAX_YAML_ALIASES = 20  # nested ones multiply
 Parsed = TypeVar("Parsed")
 
 
@@ -56,6 +58,8 @@ def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
 
 
 def load_document(path: Path, yaml_text: str) -> Any:
+    if len(re.findall(r"[\s\[{,:]\*[\w-]", yaml_text)) > MAX_YAML_ALIASES:
+        raise InputError(f"{path} has over {MAX_YAML_ALIASES} YAML aliases. Write their values out.")
     try:
         return load_yaml(yaml_text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -83,10 +83,9 @@ def _calibration(path: Path, fields: dict[str, Any], frame_size: Size, rectified
 
 
 def _values(fields: dict[str, Any], *names: str) -> np.ndarray:
-    """Flat. Only two levels of lists are opened, since YAML's aliases can nest without end."""
+    """Flat, from the first of the `names` that is there."""
     value = fields[next((name for name in names if name in fields), "")]
-    rows = value["data"] if isinstance(value, dict) else value
-    return np.array([float(cell) for row in rows for cell in (row if isinstance(row, list) else [row])])
+    return np.array(value["data"] if isinstance(value, dict) else value, float).ravel()
 
 
 def _model(path: Path, fields: dict[str, Any], distortion: np.ndarray) -> str:

@@ -19,11 +19,11 @@ from seascaffold.importing.fitting import fit_readings
 from seascaffold.importing.frames import Footage
 from seascaffold.importing.options import Options
 from seascaffold.importing.readings import readings_of, require_settled
-from seascaffold.importing.timing import frame_times, likely_offsets, unfitted_offset
+from seascaffold.importing.timing import frame_times, likely_offsets, span, unfitted_offset
 from seascaffold.importing.transaction import Transaction
 
 _MOST_SIGHTINGS = 100
-_MARGIN = 30  # seconds of the log that are kept on either side of the frames
+_MARGIN = 30  # seconds of the log that are kept on either side of the recording
 _SHORE_BIAS = 1.5  # degrees
 _MAX_GAP = 0.5  # the default of horizon.max_gap
 
@@ -49,7 +49,7 @@ def add_attitude(
     offset = fit.clock_offset if fit else unfitted_offset(footage, log.times, offsets, source)
     covered, _ = attitude_at(times + offset, log.times, log.attitudes, _MAX_GAP)
 
-    ends = np.searchsorted(log.times, [times.min() + offset - _MARGIN, times.max() + offset + _MARGIN])
+    ends = np.searchsorted(log.times, np.add(span(footage), (offset - _MARGIN, offset + _MARGIN)))
     kept = slice(max(0, ends[0] - 1), ends[1] + 1)
     write_imu(change.path(Path(footage.take.voyage, "imu.csv")), log.times[kept], log.attitudes[kept])
     yaw, pitch, roll = (

@@ -1,6 +1,5 @@
 """Adding a recording's frames to its voyage."""
 
-import csv
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -70,22 +69,6 @@ def add_frames(take: Take, labelled: Collection[str], options: Options, change: 
         frame.file.replace(files[frame.stem])
     seen = [replace(frame, file=files.get(frame.stem, frame.file)) for frame in seen]
     return Footage(take, seen, files, splits, len(added))
-
-
-def write_frame_table(footage: Footage, change: Transaction) -> None:
-    times = {frame.stem: f"{frame.time:.6f}" for frame in footage.seen if frame.time is not None}
-    name = Path(footage.take.voyage, "frames.csv")
-    if (change.folder / name).exists() and not footage.files.keys() <= times.keys():
-        stored = read_table(change.folder / name, [FRAME, columns.CLOCK]).columns
-        if "time" in stored:
-            times = dict(zip(map(stem_of, stored["frame"].cells), stored["time"].cells, strict=True)) | times
-    with change.path(name).open("w", encoding="utf-8", newline="") as file:
-        rows = csv.writer(file, lineterminator="\n")
-        rows.writerow(("frame", "time", "split"))
-        for stem, path in sorted(footage.files.items()):
-            # With its folder, a spreadsheet takes no name for a formula, nor the reader for a comment.
-            safe = path.name if path.name[0].isalnum() else f"frames/{path.name}"
-            rows.writerow((safe, times.get(stem, ""), footage.splits[stem]))
 
 
 def add_hull(hull: Path, voyage: str, frame: Path, change: Transaction) -> None:

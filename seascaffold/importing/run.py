@@ -11,7 +11,8 @@ from seascaffold.errors import InputError
 from seascaffold.importing import vocabulary
 from seascaffold.importing.annotations import Placed, add_labels, place_sheets
 from seascaffold.importing.finder import Finder, FrameName
-from seascaffold.importing.frames import add_frames, add_hull, write_frame_table
+from seascaffold.importing.frame_table import write_frame_table
+from seascaffold.importing.frames import add_frames, add_hull
 from seascaffold.importing.label_store import LabelStore
 from seascaffold.importing.options import Options
 from seascaffold.importing.sensors import add_sensors

@@ -23,10 +23,11 @@ def add_sensors(footage: Footage, options: Options, change: Transaction) -> Iter
     """Yields lines for the report."""
     voyage, recording = Path(footage.take.voyage), footage.take.recording
     stored = change.folder / voyage / "calibration.yaml"
-    if stored.with_name("imu.csv").exists() and not options.replace:
-        yield "attitude and calibration: kept as they are; --replace fits them again"
+    read = _log_reader(footage, options)
+    if stored.with_name("imu.csv").exists() and not (options.replace and read):
+        yield "attitude and calibration: kept as they are; --replace, with the log, fits them again"
         return
-    lens, read = _lens(footage, options, stored), _log_reader(footage, options)
+    lens = _lens(footage, options, stored)
     if read is None:
         yield "no IMU: horizons will be estimated from the images"
     elif lens is None:

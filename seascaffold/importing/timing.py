@@ -26,7 +26,7 @@ def frame_times(footage: Footage) -> np.ndarray:
 
 def likely_offsets(footage: Footage, log_times: np.ndarray, start: str | None, stated: float) -> list[float]:
     """To add to a frame's time: by `--start`, else by one clock, a time in the name or equal lengths."""
-    first, last = _span(footage)
+    first, last = span(footage)
     if start is not None:
         try:
             return [float(seconds(Column(Path(), "", None, ";", [start], [0]))[0]) - first]
@@ -42,7 +42,7 @@ def likely_offsets(footage: Footage, log_times: np.ndarray, start: str | None, s
 
 
 def unfitted_offset(footage: Footage, log_times: np.ndarray, offsets: list[float], source: str) -> float:
-    first, last = _span(footage)
+    first, last = span(footage)
     if not offsets or first + offsets[0] > log_times[-1] or last + offsets[0] < log_times[0]:
         raise InputError(
             f"{source} runs from {log_times[0]:.3f} to {log_times[-1]:.3f} s and the frames from "
@@ -52,6 +52,6 @@ def unfitted_offset(footage: Footage, log_times: np.ndarray, offsets: list[float
     return offsets[0]
 
 
-def _span(footage: Footage) -> tuple[float, float]:
+def span(footage: Footage) -> tuple[float, float]:
     times = [frame.time for frame in footage.seen if frame.time is not None]
     return min(times), max(times)

@@ -103,8 +103,8 @@ def _usable(motion: Motion) -> Motion:
 def _is_blank(name: str, values: np.ndarray) -> bool:
     if name == "accelerometer" and np.isfinite(values).all():
         # With gravity taken out, what is left is small or has no steady size.
-        low, high = np.percentile(np.linalg.norm(values, axis=1), [25, 75])
-        return bool(low < 0.7 * max(high, 1))
+        low, middle, high = np.percentile(np.linalg.norm(values, axis=1), [25, 50, 75])
+        return bool(low < 0.7 * max(high, 1) and not 8 < middle < 12)
     if name == "quaternions":
         return bool(not values.any() or (values == (0, 0, 0, 1)).all())
     return bool(np.isnan(values).all())

@@ -75,6 +75,8 @@ def _in_seconds(column: Column, unit: str | None = None) -> np.ndarray:
 
 def _recorded(table: Table, conventions: Conventions) -> np.ndarray | None:
     time, date = table.columns.get("time"), table.columns.get("date")
+    if time is None and "seconds" in table.columns:
+        return _with_nanoseconds(table.columns["seconds"], table, conventions)
     if time is None:
         return seconds(date) if date and ":" in date.cells[0] else None
     if date and re.match(r"\d\d?:", time.cells[0]):
@@ -86,11 +88,14 @@ def _recorded(table: Table, conventions: Conventions) -> np.ndarray | None:
 
 def _stamps(table: Table, conventions: Conventions) -> np.ndarray | None:
     """A ROS message's own time, which a driver may leave at zero."""
-    if "nanoseconds" in table.columns:
-        stamps = numbers(table.columns["stamp"]) + numbers(table.columns["nanoseconds"]) / 1e9
-    else:
-        stamps = _in_seconds(table.columns["stamp"], conventions.imu_time_unit)
+    stamps = _with_nanoseconds(table.columns["stamp"], table, conventions)
     return stamps if np.ptp(stamps) else None
+
+
+def _with_nanoseconds(whole: Column, table: Table, conventions: Conventions) -> np.ndarray:
+    if "nanoseconds" in table.columns:
+        return numbers(whole) + numbers(table.columns["nanoseconds"]) / 1e9
+    return _in_seconds(whole, conventions.imu_time_unit)
 
 
 def _counted(table: Table) -> np.ndarray | None:

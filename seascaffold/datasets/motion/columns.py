@@ -65,7 +65,8 @@ CLOCK = Heading(
 CLOCKS = [
     _optional("date"),
     _optional("stamp", "(?:field)?headerstamp(?:secs?)?", "stampsecs?"),
-    _optional("nanoseconds", "(?:field)?(?:header)?stamp(?:nsecs?|nanosec)"),
+    _optional("nanoseconds", "(?:field)?(?:header)?stamp(?:nsecs?|nanosec)", "nsecs?|nanosec"),
+    _optional("seconds", "secs?"),
     _optional("counter", "packetcounter", "sample", "samplenumber"),
     _optional("sampletimefine"),
 ]
