@@ -182,6 +182,7 @@ def test_labels_drawn_on_a_scaled_copy_are_scaled_and_on_a_cropped_one_refused()
 def test_dense_masks_become_edges_and_boxes_and_only_validation_keeps_them():
     mask = np.ones((100, 200), np.uint8)
     mask[:30], mask[20:39, :120], mask[39:41, :120], mask[50:60, 10:30] = 2, 0, 4, 0
+    mask[5:12, 150] = 0  # the top of a mast
     for name in NAMES:
         write_image(Path("truth", name.replace(".jpg", "m.png")), mask)
     run_import(write_scenes("bay", NAMES), "--masks", "truth")

@@ -14,7 +14,7 @@ from seascaffold.importing.formats.sheets import Export, Shape, Sheet, points_of
 from seascaffold.progress import progress
 
 _LEAST_PIXELS = 4
-_SEAM = 1 / 40  # of the height: the most unknown rows between a shore and its water
+_SEAM = 1 / 40  # of the height: the most unknown rows between an obstacle and its water
 
 
 def read_masks(folder: Path) -> Export:
@@ -44,17 +44,22 @@ def weak_shapes(mask: np.ndarray) -> list[Shape]:
     first_water = np.where(water.any(axis=0), water.argmax(axis=0), height)
     shore = _wide_or_cut_off(mask == OBSTACLE) & (rows < first_water)
     foot = np.where(shore, rows + 1, -height).max(axis=0)
-    columns = np.flatnonzero(first_water - foot <= _SEAM * height)
+    lowest_sky = np.where((mask == SKY) & (rows < first_water), rows, -1).max(axis=0)
+    edged = foot > lowest_sky
+    columns, seam = np.flatnonzero(edged), round(_SEAM * height)
     shapes = []
     for run in np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1) if len(columns) else []:
-        y = (foot[run] + first_water[run]) / 2
+        y = first_water[run] - np.minimum(first_water[run] - foot[run], seam) / 2
         line = np.vstack([(run[0], y[0]), np.column_stack([run + 0.5, y]), (run[-1] + 1, y[-1])])
         simplified = cv2.approxPolyDP(line.astype(np.float32), width / 1000, closed=False)
         shapes.append(Shape("line", "water_edge", points_of(simplified)))
-    afloat = (mask == OBSTACLE) & ~(shore & np.isin(np.arange(width), columns))
+    afloat = (mask == OBSTACLE) & ~(edged & (rows < first_water))
     _, _, stats, _ = cv2.connectedComponentsWithStats(afloat.view(np.uint8))
-    boxes = stats[1:][stats[1:, cv2.CC_STAT_AREA] >= _LEAST_PIXELS, :4]
-    return shapes + [Shape("box", "", points_of(box).cumsum(axis=0)) for box in boxes]
+    for x, y, across, down, pixels in stats[1:]:
+        # A piece of a mast, which unknown pixels cut off from its boat, has no water near it.
+        if pixels >= _LEAST_PIXELS and water[max(0, y - seam) : y + down + seam, x : x + across].any():
+            shapes.append(Shape("box", "", points_of([x, y, x + across, y + down])))
+    return shapes
 
 
 def _wide_or_cut_off(obstacles: np.ndarray) -> np.ndarray:
