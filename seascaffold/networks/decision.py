@@ -1,17 +1,18 @@
 """From a segmenter's logits to a class for each pixel."""
 
 import math
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
-from seascaffold.datasets.images import size_of
+from seascaffold.datasets.versioned import read_json, write_json
 from seascaffold.geometry.camera import Size
-from seascaffold.geometry.horizon import Horizon
-from seascaffold.networks.inference import run_segmenter
-from seascaffold.networks.segmenter import Segmenter
 from seascaffold.settings.segmenter import Predict
+
+LIKELIEST_CLASS = Predict(likely_odds=1, sure_odds=1)
+_ODDS_FILE = "odds.json"
 
 
 def decide_classes(logits: np.ndarray, size: Size, settings: Predict) -> np.ndarray:
@@ -31,7 +32,11 @@ def decide_classes(logits: np.ndarray, size: Size, settings: Predict) -> np.ndar
     return classes
 
 
-def segment(model: Segmenter, image: np.ndarray, horizon: Horizon | None, settings: Predict) -> np.ndarray:
-    """The class of each pixel (height, width), at the image's own size."""
-    logits = run_segmenter(model, image, horizon).logits[0].cpu().numpy()
-    return decide_classes(logits, size_of(image), settings)
+def save_odds(model: Path, settings: Predict) -> None:
+    write_json(model / _ODDS_FILE, settings.model_dump())
+
+
+def load_odds(model: Path) -> Predict:
+    """Only a finished segmenter's folder has odds of its own."""
+    path = model / _ODDS_FILE
+    return Predict.model_validate(read_json(path)) if path.exists() else LIKELIEST_CLASS

@@ -3,13 +3,22 @@
 import numpy as np
 import torch
 
-from seascaffold.datasets.images import resize_image
+from seascaffold.datasets.images import size_of
 from seascaffold.geometry.horizon import Horizon
-from seascaffold.networks.segmenter import Segmentation, Segmenter, horizon_input
+from seascaffold.networks.decision import decide_classes
+from seascaffold.networks.inputs import segmenter_inputs
+from seascaffold.networks.segmenter import Segmentation, Segmenter
+from seascaffold.settings.segmenter import Predict
 
 
 @torch.inference_mode()
 def run_segmenter(model: Segmenter, image: np.ndarray, horizon: Horizon | None) -> Segmentation:
     """A batch of one, from an RGB image of any size."""
-    inputs = resize_image(image, model.size), horizon_input(horizon, model.size)
-    return model(*(torch.from_numpy(array)[None].to(model.encoder.mean.device) for array in inputs))
+    inputs = segmenter_inputs(image, horizon, model.size)
+    return model(*(torch.from_numpy(array).to(model.encoder.mean.device) for array in inputs))
+
+
+def segment(model: Segmenter, image: np.ndarray, horizon: Horizon | None, settings: Predict) -> np.ndarray:
+    """The class of each pixel (height, width), at the image's own size."""
+    logits = run_segmenter(model, image, horizon).logits[0].cpu().numpy()
+    return decide_classes(logits, size_of(image), settings)
