@@ -27,7 +27,7 @@ def is_live(source: str) -> bool:
 class LiveCamera(Recording):
     """`camera:0`, a device or a stream's URL. Shots have the Unix time at which they arrived.
 
-    It always gives the newest frame, and drops those that came meanwhile: on a boat, late is worse than fewer.
+    It gives the newest frame, and drops those that came meanwhile: on a boat, late is worse than fewer.
     """
 
     def __init__(self, source: str) -> None:

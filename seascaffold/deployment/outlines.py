@@ -44,7 +44,7 @@ def find_outlines(obstacles: np.ndarray) -> Iterator[Outline]:
 
 
 def _split(foot: np.ndarray, top: float, frame: Size) -> Iterator[Outline]:
-    """The mask does not show how high a boat reaches before a shore, so its box starts at the shore's foot."""
+    """A mask does not show how high a boat reaches before a shore, so its box starts at the shore's foot."""
     if len(foot) > max(SHORE_WIDTH * frame[0], 4):
         shore = _shoreline(foot[:, 1], round(min(STRETCH_WIDTH * frame[0], len(foot) / 2)))
         foot = foot.copy()

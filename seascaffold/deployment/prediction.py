@@ -43,10 +43,14 @@ class Prediction:
     classes: np.ndarray | None
     horizon: Horizon | None
 
+    @property
+    def horizon_kind(self) -> str | None:
+        return None if self.horizon is None else "estimated" if self.horizon.estimated else "measured"
+
     def record(self) -> dict[str, Any]:
         """All but the pixels, for JSON."""
         return {
-            "horizon": self.horizon and ("estimated" if self.horizon.estimated else "measured"),
+            "horizon": self.horizon_kind,
             "water_edges": list(map(vars, self.water_edges)),
             "obstacles": list(map(vars, self.obstacles)),
         }

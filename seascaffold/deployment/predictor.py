@@ -25,7 +25,9 @@ Found = list[tuple[Obstacle, np.ndarray | None]]
 class Predictor:
     """A model from an ONNX file or a model folder. `threshold` is a detector's least score."""
 
-    def __init__(self, model: Path | str, *, threshold: float = THRESHOLD, threads: int | None = None) -> None:
+    def __init__(
+        self, model: Path | str, *, threshold: float = THRESHOLD, threads: int | None = None
+    ) -> None:
         self._model, self._threshold = _load(Path(model), threads), threshold
 
     def predict(
@@ -38,7 +40,9 @@ class Predictor:
     ) -> Prediction:
         """From RGB bytes (height, width, 3), and the boat's roll and pitch in degrees or else a horizon."""
         if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
-            raise InputError(f"A frame must be RGB bytes (height, width, 3), not {image.dtype} {image.shape}.")
+            raise InputError(
+                f"A frame must be RGB bytes (height, width, 3), not {image.dtype} {image.shape}."
+            )
         rig = rig or Rig()
         horizon, locator = rig.orient(image, attitude, horizon)
         hull = rig.hull_at(size_of(image))

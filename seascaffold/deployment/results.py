@@ -22,7 +22,9 @@ class Results:
     def __init__(self, folder: Path, *, masks: bool, overlays: bool) -> None:
         # It may hold the frames themselves, or all that is left of a live run.
         if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-            raise InputError(f"{folder} exists, and is not an empty folder. Remove it, or give another --out.")
+            raise InputError(
+                f"{folder} exists, and is not an empty folder. Remove it, or give another --out."
+            )
         self._folder, self._masks, self._overlays = folder, masks, overlays
 
     def add(self, shot: Shot, prediction: Prediction) -> None:

@@ -41,7 +41,10 @@ class Rig:
         )
         self.camera_height = camera_height
         self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
-        self._camera, self.hull_at = lru_cache(maxsize=4)(self._camera_at), lru_cache(maxsize=4)(self._hull_at)
+        self._camera, self.hull_at = (
+            lru_cache(maxsize=4)(self._camera_at),
+            lru_cache(maxsize=4)(self._hull_at),
+        )
 
     def orient(
         self, image: np.ndarray, attitude: tuple[float, float] | None, horizon: Horizon | None
@@ -49,7 +52,9 @@ class Rig:
         """By the attitude, or else by the given horizon, or else by the one that the image shows."""
         if self.calibration is None:
             if attitude is not None:
-                raise InputError("An attitude needs a calibration to place the horizon. Give both, or neither.")
+                raise InputError(
+                    "An attitude needs a calibration to place the horizon. Give both, or neither."
+                )
             return horizon, None
         frame, mounting = size_of(image), self.calibration.mounting.rotation()
         camera = self._camera(frame)
