@@ -9,7 +9,7 @@ from seascaffold.geometry.ranging import Viewpoint, water_range
 
 NEAREST_SHARE = 0.15
 """Of a foot's columns. The very nearest would be the one that the mask's rounding flatters most."""
-MOST_COLUMNS = 0.02
+MOST_COLUMNS = 0.01
 """The limit on those columns as a share of the frame's width, so that a shore's nearest point counts."""
 OVERHANG = 0.15
 """The share of a box's width by which a hull overhangs its waterline, at each end."""

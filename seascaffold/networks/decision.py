@@ -25,10 +25,10 @@ def decide_classes(logits: np.ndarray, size: Size, settings: Predict) -> np.ndar
     log_odds = obstacle - np.maximum(water, sky)
     likely = log_odds > math.log(settings.likely_odds)
     count, blobs = cv2.connectedComponents(likely.view(np.uint8))
-    is_obstacle = np.zeros(count, bool)
-    is_obstacle[blobs[likely & (log_odds > math.log(settings.sure_odds))]] = True
-    classes = np.where(sky > water, np.uint8(SKY), np.uint8(WATER))
-    classes[is_obstacle[blobs]] = OBSTACLE
+    blob_of_likely, is_obstacle = blobs[likely], np.zeros(count, bool)
+    is_obstacle[blob_of_likely[log_odds[likely] > math.log(settings.sure_odds)]] = True
+    classes = WATER + (SKY - WATER) * (sky > water).view(np.uint8)
+    classes[likely] = np.where(is_obstacle[blob_of_likely], OBSTACLE, classes[likely])
     return classes
 
 
