@@ -13,14 +13,12 @@ from seascaffold.deployment.predictor import Predictor
 from seascaffold.deployment.resizing import resizing_graph
 from seascaffold.deployment.torch_model import read_folder
 from seascaffold.errors import InputError
-from seascaffold.networks.decision import save_odds
-from seascaffold.networks.inference import segment
+from seascaffold.networks.decision import LIKELIEST_CLASS, load_odds, save_odds
+from seascaffold.networks.inference import run_segmenter, segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.settings.segmenter import Predict
 from tests import test_detector, test_networks
 from tests.test_networks import HORIZON, IMAGE
-
-ODDS = Predict(likely_odds=0.7, sure_odds=1.2)
 
 
 @torch.no_grad()
@@ -34,8 +32,12 @@ def settled(model, size, *horizons):
 @pytest.fixture(scope="module")
 def segmenter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("segmenter")
-    settled(test_networks.build("resnet10t"), (96, 64), torch.full((1, 96), 30.0)).save(folder)
-    save_odds(folder, ODDS)
+    model = settled(test_networks.build("test_resnet"), (96, 64), torch.full((1, 96), 30.0))
+    model.save(folder)
+    # Odds at which this untrained network calls a part of the image an obstacle.
+    logits = run_segmenter(model, IMAGE, None).logits[0].numpy()
+    likely, sure = np.percentile(np.exp(logits[0] - logits[1:].max(axis=0)), [50, 70]).tolist()
+    save_odds(folder, Predict(likely_odds=likely, sure_odds=sure))
     export_model(folder, folder / "model.onnx")
     return folder
 
@@ -52,8 +54,8 @@ def test_the_graph_resizes_as_training_does(size):
 
 @pytest.mark.parametrize("horizon", [HORIZON, None])
 def test_the_file_and_the_folder_segment_as_the_pipeline_does(segmenter, horizon):
-    expected = segment(Segmenter.load(segmenter), IMAGE, horizon, ODDS)
-    assert len(np.unique(expected)) == 3
+    expected = segment(Segmenter.load(segmenter), IMAGE, horizon, load_odds(segmenter))
+    assert 0.05 < (expected == 0).mean() < 0.95
     for model in (segmenter, segmenter / "model.onnx"):
         assert (Predictor(model).predict(IMAGE, horizon=horizon).classes == expected).mean() > 0.999
 
@@ -64,12 +66,16 @@ def test_the_file_describes_itself_and_not_its_machine(segmenter):
     metadata = {entry.key: json.loads(entry.value) for entry in model.metadata_props}
     assert list(metadata["inputs"]) == [value.name for value in model.graph.input] == ["images", "horizons"]
     assert list(metadata["outputs"]) == [value.name for value in model.graph.output] == ["logits"]
-    assert (metadata["classes"], metadata["odds"]) == (["obstacle", "water", "sky"], ODDS.model_dump())
+    assert metadata["classes"] == ["obstacle", "water", "sky"]
+    assert metadata["odds"] == load_odds(segmenter).model_dump() != LIKELIEST_CLASS.model_dump()
     assert b"segmenter.py" not in model.SerializeToString()
 
 
 def test_an_exported_detector_finds_the_same(tmp_path):
-    model = settled(test_detector.build(encoder={"name": "resnet10t", "pretrained": False}), (64, 64))
+    model = settled(
+        test_detector.build(encoder={"name": "test_resnet", "pretrained": False}, width=1, head_depth=0),
+        (64, 64),
+    )
     model.save(tmp_path)
     export_model(tmp_path, tmp_path / "model.onnx")
     expected = model.detect(IMAGE, threshold=0)
@@ -86,7 +92,7 @@ def test_an_export_that_disagrees_is_not_written(segmenter, tmp_path, monkeypatc
         disagreement(card, blind, load_onnx((segmenter / "model.onnx").read_bytes(), "").network) > TOLERANCE
     )
 
-    test_networks.build("resnet10t").save(tmp_path)
+    test_networks.build("test_resnet").save(tmp_path)
     (tmp_path / "old.onnx").write_text("kept")
     monkeypatch.setattr(export, "_convert", lambda *_: onnx.load(segmenter / "model.onnx"))
     with pytest.raises(InputError, match="was not written"):

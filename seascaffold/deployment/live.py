@@ -21,7 +21,7 @@ _Grabbed = tuple[float, np.ndarray] | None
 
 
 def is_live(source: str) -> bool:
-    return re.match(r"camera:\d+$|/dev/|(rtsps?|https?|udp)://", source) is not None
+    return re.match(r"camera:\d+$|/dev/(video|v4l/)|(rtsps?|https?|udp)://", source) is not None
 
 
 class LiveCamera(Recording):

@@ -34,11 +34,11 @@ class Rig:
     ) -> None:
         if camera_height is not None and not (calibration and 0 < camera_height < math.inf):
             raise InputError("Ranges need both a calibration and a camera height of over 0 metres.")
-        is_file = isinstance(calibration, Path | str)
-        self._calibration_name = Path(str(calibration) if is_file else "the calibration")
-        self.calibration = (
-            read_calibration(Path(calibration)) if isinstance(calibration, Path | str) else calibration
-        )
+        self._calibration_name = Path("the calibration")
+        if isinstance(calibration, Path | str):
+            self._calibration_name = Path(calibration)
+            calibration = read_calibration(self._calibration_name)
+        self.calibration = calibration
         self.camera_height = camera_height
         self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
         self._camera, self.hull_at = (
@@ -58,8 +58,7 @@ class Rig:
             return horizon, None
         frame, mounting = size_of(image), self.calibration.mounting.rotation()
         camera = self._camera(frame)
-        known = attitude is not None and np.isfinite(attitude).all()
-        if attitude is not None and known:
+        if attitude is not None and np.isfinite(attitude).all():
             down = down_in_camera(rotation_from_angles(*attitude), mounting)
             horizon = horizon_from_gravity(camera, down, MEASURED_BAND) if is_upright(down) else None
         else:

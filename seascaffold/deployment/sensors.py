@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from seascaffold.datasets.calibration import Calibration, Mounting
 from seascaffold.datasets.imu import read_imu
 from seascaffold.datasets.lens_files import Lens, read_lens
-from seascaffold.datasets.motion.attitude import AttitudeLog, attitude_of, sensor_to_boat
+from seascaffold.datasets.motion.attitude import AttitudeLog, attitude_of
 from seascaffold.datasets.motion.logs import read_log
 from seascaffold.datasets.motion.samples import Ambiguous
 from seascaffold.datasets.recordings.recording import Recording, Shot
 from seascaffold.deployment.options import Options
 from seascaffold.deployment.rig import Rig
 from seascaffold.errors import InputError
-from seascaffold.geometry.attitude import attitude_at, camera_to_world
+from seascaffold.geometry.attitude import attitude_at
 from seascaffold.geometry.camera import Size
 
 MAX_GAP = 0.5  # seconds between an IMU's samples
@@ -60,9 +59,7 @@ def find_sensors(recording: Recording, first: Shot, frame: Size, options: Option
     if options.mounting:
         calibration = _mounted(calibration, *options.mounting)
     elif log and lens.camera_to_imu is not None:
-        level = camera_to_world(Rotation.identity(), Rotation.identity())
-        mounting = sensor_to_boat(log.axes) * lens.camera_to_imu * level.inv()
-        calibration = _mounted(calibration, *mounting.as_euler("ZYX", degrees=True)[::-1])
+        calibration = _mounted(calibration, *lens.mounting(log).as_euler("ZYX", degrees=True)[::-1])
     return Sensors(Rig(calibration, options.camera_height, options.hull), log, offset, options.still)
 
 
@@ -77,8 +74,7 @@ def _lens(recording: Recording, frame: Size, options: Options) -> Lens | None:
 def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | None:
     """A camera that looks down by one unknown degree would put an obstacle at 30 m twice as far."""
     is_mounted = options.mounting or "mounting" in lens.calibration.model_fields_set
-    if options.imu and options.imu.with_name("frames.csv").exists() and options.imu.name == "imu.csv":
-        return AttitudeLog(*read_imu(options.imu), axes="frd", assumed=False, basis="a voyage's log")
+    is_mounted = is_mounted or _is_of_voyage(options.calibration, "calibration")
     if options.still and not is_mounted:
         raise InputError(f"--still needs to know how the camera is mounted. {_MOUNT_IT}")
     if options.no_imu or options.still:
@@ -89,11 +85,18 @@ def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | No
         if getattr(recording, "topic", None):
             print(f"{recording.path}: no IMU is used without a mounting. {_MOUNT_IT}", file=sys.stderr)
         return None
+    if options.imu and _is_of_voyage(options.imu, "imu"):
+        return AttitudeLog(*read_imu(options.imu), axes="frd", assumed=False, basis="a voyage's log")
     motion = read_log(options.imu, options.conventions) if options.imu else recording.motion()
     log = motion and attitude_of(motion, options.conventions)
     if log and log.assumed:
         raise Ambiguous(f"{options.imu}: the sensor's z may point down or up", "imu_axes", ["frd", "flu"])
     return log
+
+
+def _is_of_voyage(path: Path | None, stem: str) -> bool:
+    """Such a file follows docs/data.md in all that it leaves unsaid."""
+    return path is not None and path.stem.lower() == stem and path.with_name("frames.csv").exists()
 
 
 def _require_same_clock(source: Path, log: AttitudeLog, first: Shot, offset: float) -> None:

@@ -49,6 +49,8 @@ def open_sources(inputs: list[str], options: Options) -> list[Source]:
     paths = [Path(name) for name in inputs]
     if len(paths) == 1 and (paths[0] / MARKER).is_file():
         voyages = [path for path in visible_entries(paths[0]) if (path / "frames").is_dir()]
+        if not voyages:
+            raise InputError(f"{paths[0]} has no voyage with frames. Add one (see docs/data.md).")
         return [_open(voyage, options, f"{voyage.name}/") for voyage in voyages]
     if len(paths) == 1:
         return [_open(paths[0], options, "")]

@@ -12,8 +12,6 @@ from seascaffold.detection.detector import Detector
 from seascaffold.errors import InputError
 from seascaffold.networks.decision import load_odds
 from seascaffold.networks.segmenter import Segmenter
-from seascaffold.settings.training import Compute
-from seascaffold.training.device import choose_device
 
 
 class Graph(nn.Module):
@@ -55,4 +53,4 @@ def load_folder(folder: Path, threads: int | None = None) -> Model:
     if threads:
         torch.set_num_threads(threads)
     card, graph = read_folder(folder)
-    return Model(card, choose_device(Compute(device="auto", precision="float32")).hold(graph).run)
+    return Model(card, graph.to("cuda" if torch.cuda.is_available() else "cpu").run)
