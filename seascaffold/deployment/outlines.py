@@ -39,7 +39,8 @@ def find_outlines(obstacles: np.ndarray) -> Iterator[Outline]:
         if nesting[0, number, 3] < 0:  # and so not a hole
             x, y, width, _ = cv2.boundingRect(contour)
             rows = np.zeros(width, np.int32)
-            np.maximum.at(rows, contour[:, 0, 0] - x, contour[:, 0, 1] + 1)
+            border = contour[:, 0].astype(np.int32)
+            np.maximum.at(rows, border[:, 0] - x, border[:, 1] + 1)
             yield from _split(np.column_stack([x + np.arange(width) + 0.5, rows]), y, size_of(obstacles))
 
 

@@ -88,7 +88,7 @@ def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | No
     if options.imu and _is_of_voyage(options.imu, "imu"):
         return AttitudeLog(*read_imu(options.imu), axes="frd", assumed=False, basis="a voyage's log")
     motion = read_log(options.imu, options.conventions) if options.imu else recording.motion()
-    log = motion and attitude_of(motion, options.conventions)
+    log = attitude_of(motion, options.conventions) if motion else None
     if log and log.assumed:
         raise Ambiguous(f"{options.imu}: the sensor's z may point down or up", "imu_axes", ["frd", "flu"])
     return log
