@@ -1,17 +1,18 @@
 """From a segmenter's logits to a class for each pixel."""
 
 import math
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
-from seascaffold.datasets.images import size_of
+from seascaffold.datasets.versioned import read_json, write_json
 from seascaffold.geometry.camera import Size
-from seascaffold.geometry.horizon import Horizon
-from seascaffold.networks.inference import run_segmenter
-from seascaffold.networks.segmenter import Segmenter
 from seascaffold.settings.segmenter import Predict
+
+LIKELIEST_CLASS = Predict(likely_odds=1, sure_odds=1)
+_ODDS_FILE = "odds.json"
 
 
 def decide_classes(logits: np.ndarray, size: Size, settings: Predict) -> np.ndarray:
@@ -24,14 +25,18 @@ def decide_classes(logits: np.ndarray, size: Size, settings: Predict) -> np.ndar
     log_odds = obstacle - np.maximum(water, sky)
     likely = log_odds > math.log(settings.likely_odds)
     count, blobs = cv2.connectedComponents(likely.view(np.uint8))
-    is_obstacle = np.zeros(count, bool)
-    is_obstacle[blobs[likely & (log_odds > math.log(settings.sure_odds))]] = True
-    classes = np.where(sky > water, np.uint8(SKY), np.uint8(WATER))
-    classes[is_obstacle[blobs]] = OBSTACLE
+    blob_of_likely, is_obstacle = blobs[likely], np.zeros(count, bool)
+    is_obstacle[blob_of_likely[log_odds[likely] > math.log(settings.sure_odds)]] = True
+    classes = WATER + (SKY - WATER) * (sky > water).view(np.uint8)
+    classes[likely] = np.where(is_obstacle[blob_of_likely], OBSTACLE, classes[likely])
     return classes
 
 
-def segment(model: Segmenter, image: np.ndarray, horizon: Horizon | None, settings: Predict) -> np.ndarray:
-    """The class of each pixel (height, width), at the image's own size."""
-    logits = run_segmenter(model, image, horizon).logits[0].cpu().numpy()
-    return decide_classes(logits, size_of(image), settings)
+def save_odds(model: Path, settings: Predict) -> None:
+    write_json(model / _ODDS_FILE, settings.model_dump())
+
+
+def load_odds(model: Path) -> Predict:
+    """Only a finished segmenter's folder has odds of its own."""
+    path = model / _ODDS_FILE
+    return Predict.model_validate(read_json(path)) if path.exists() else LIKELIEST_CLASS
