@@ -35,6 +35,7 @@ stages:
       - seascaffold/datasets/cells.py
       - seascaffold/datasets/coco.py
       - seascaffold/datasets/documents.py
+      - seascaffold/datasets/headers.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
       - seascaffold/datasets/layouts
@@ -128,6 +129,7 @@ stages:
       - seascaffold/datasets/cells.py
       - seascaffold/datasets/classes.py
       - seascaffold/datasets/documents.py
+      - seascaffold/datasets/headers.py
       - seascaffold/datasets/horizon_reader.py
       - seascaffold/datasets/horizons.py
       - seascaffold/datasets/images.py
@@ -173,6 +175,7 @@ stages:
       - seascaffold/datasets/calibration.py
       - seascaffold/datasets/cells.py
       - seascaffold/datasets/documents.py
+      - seascaffold/datasets/headers.py
       - seascaffold/datasets/horizons.py
       - seascaffold/datasets/imu.py
       - seascaffold/datasets/index.py
@@ -334,9 +337,11 @@ stages:
         - seascaffold/networks/blocks.py
         - seascaffold/networks/coco_weights.py
         - seascaffold/networks/convolutions.py
+        - seascaffold/networks/decision.py
         - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/inference.py
+        - seascaffold/networks/inputs.py
         - seascaffold/networks/pyramid.py
         - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
@@ -347,6 +352,7 @@ stages:
         - seascaffold/scaffolding/labels.py
         - seascaffold/settings/base.py
         - seascaffold/settings/network.py
+        - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
         - seascaffold/training/device.py
         - seascaffold/training/ranks.py
@@ -446,13 +452,20 @@ stages:
     foreach: ${segmentation}
     do:
       cmd: python -m stages.segmenter
-      params: [segmenter]
+      params: [segmenter, predict]
       outs: [models/segmenter]
       deps:
         - models/${segmenter}
         - stages/common.py
         - stages/segmenter.py
+        - seascaffold/datasets/classes.py
+        - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
+        - seascaffold/geometry/camera.py
+        - seascaffold/networks/decision.py
+        - seascaffold/settings/base.py
+        - seascaffold/settings/segmenter.py
+        - seascaffold/settings/training.py
 
   predict:
     foreach: ${scored}
@@ -488,6 +501,7 @@ stages:
         - seascaffold/networks/deeplab.py
         - seascaffold/networks/encoder.py
         - seascaffold/networks/inference.py
+        - seascaffold/networks/inputs.py
         - seascaffold/networks/pyramid.py
         - seascaffold/networks/refinenet.py
         - seascaffold/networks/saved.py
@@ -674,6 +688,7 @@ stages:
         - seascaffold/detection/samples.py
         - seascaffold/detection/slots.py
         - seascaffold/detection/targets.py
+        - seascaffold/detection/tiled.py
         - seascaffold/detection/trust.py
         - seascaffold/detection/variants.py
         - seascaffold/detection/windows.py
@@ -773,6 +788,7 @@ stages:
         - seascaffold/detection/samples.py
         - seascaffold/detection/slots.py
         - seascaffold/detection/targets.py
+        - seascaffold/detection/tiled.py
         - seascaffold/detection/trust.py
         - seascaffold/detection/variants.py
         - seascaffold/detection/windows.py
@@ -812,6 +828,7 @@ stages:
         - seascaffold/datasets/index.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
+        - seascaffold/detection/tiled.py
         - seascaffold/detection/windows.py
         - seascaffold/errors.py
         - seascaffold/evaluation/average_precision.py
@@ -857,6 +874,7 @@ stages:
         - seascaffold/detection/evidence.py
         - seascaffold/detection/slots.py
         - seascaffold/detection/suspects.py
+        - seascaffold/detection/tiled.py
         - seascaffold/detection/trust.py
         - seascaffold/detection/windows.py
         - seascaffold/errors.py
@@ -899,6 +917,7 @@ stages:
         - seascaffold/datasets/layouts/pictures.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
+        - seascaffold/detection/tiled.py
         - seascaffold/detection/windows.py
         - seascaffold/errors.py
         - seascaffold/geometry/boxes.py

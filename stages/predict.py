@@ -8,7 +8,7 @@ from seascaffold.datasets.images import read_image, read_mask, write_image
 from seascaffold.datasets.index import read_index
 from seascaffold.datasets.mods import read_mods
 from seascaffold.geometry.horizon import horizon_from_mask
-from seascaffold.networks.decision import segment
+from seascaffold.networks.inference import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
 from seascaffold.settings.data import NO_BENCHMARK

@@ -4,7 +4,8 @@ import torch
 from torchvision.models import resnet18
 
 from seascaffold.datasets.boxes import FrameBoxes
-from seascaffold.detection.detector import Description, Detector, _merge
+from seascaffold.detection.detector import Description, Detector
+from seascaffold.detection.tiled import _merge
 from seascaffold.detection.windows import Tiling
 from seascaffold.detection.worth_checking import describe, worth_checking
 from seascaffold.geometry.boxes import box_ious

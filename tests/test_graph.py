@@ -21,7 +21,7 @@ LAYERS = [
     {"training", "networks"},
     {"report", "evaluation", "scaffolding", "detection"},
     {"checking"},
-    {"importing"},
+    {"importing", "deployment"},
     {"workspace"},
     {"cli"},
 ]

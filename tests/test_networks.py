@@ -10,9 +10,9 @@ from safetensors.torch import save_file
 from seascaffold.errors import InputError
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.coco_weights import SOURCES, coco_weights
-from seascaffold.networks.decision import decide_classes, segment
+from seascaffold.networks.decision import decide_classes
 from seascaffold.networks.encoder import Encoder
-from seascaffold.networks.inference import run_segmenter
+from seascaffold.networks.inference import run_segmenter, segment
 from seascaffold.networks.segmenter import DECODERS, Segmenter
 from seascaffold.settings import training
 from seascaffold.settings.network import Network

@@ -2,7 +2,7 @@
 
 import typer
 
-from seascaffold.cli import check, experiments, metrics, models, recordings, scores, workspace
+from seascaffold.cli import check, deployment, experiments, metrics, models, recordings, scores, workspace
 from seascaffold.errors import InputError, exit_on_input_error
 
 app = typer.Typer(
@@ -12,10 +12,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (recordings, check, workspace, scores, metrics, models, experiments):
+for group in (recordings, check, workspace, scores, metrics, deployment, models, experiments):
     app.add_typer(group.commands)
 
-TRAIN_EXTRA = {"dvc", "h5py", "pandas", "ruamel", "safetensors", "timm", "torch", "torchvision"}
+TRAIN_EXTRA = {
+    "dvc",
+    "h5py",
+    "onnx",
+    "onnxscript",
+    "pandas",
+    "ruamel",
+    "safetensors",
+    "timm",
+    "torch",
+    "torchvision",
+}
 
 
 def main() -> None:

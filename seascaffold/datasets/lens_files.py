@@ -11,7 +11,9 @@ from scipy.spatial.transform import Rotation
 from seascaffold.datasets.calibration import Calibration, named_lens
 from seascaffold.datasets.documents import load_document, read_text, read_xml, validated
 from seascaffold.datasets.headers import squash
+from seascaffold.datasets.motion.attitude import AttitudeLog, sensor_to_boat
 from seascaffold.errors import InputError
+from seascaffold.geometry.attitude import camera_to_world
 from seascaffold.geometry.camera import Size
 
 MAX_BYTES = 2**22  # OpenCV's samples also save every corner that they found
@@ -25,6 +27,12 @@ class Lens:
 
     calibration: Calibration
     camera_to_imu: Rotation | None = None
+
+    def mounting(self, log: AttitudeLog) -> Rotation:
+        if self.camera_to_imu is None:
+            return self.calibration.mounting.rotation()
+        level = Rotation.identity()
+        return sensor_to_boat(log.axes) * self.camera_to_imu * camera_to_world(level, level).inv()
 
 
 def read_lens(path: Path, frame_size: Size, *, camera: str | None = None, rectified: bool = False) -> Lens:

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from seascaffold.datasets.lens_files import Lens
-from seascaffold.datasets.motion.attitude import AttitudeLog, attitude_of, sensor_to_boat
+from seascaffold.datasets.motion.attitude import attitude_of
 from seascaffold.datasets.motion.samples import Ambiguous, Conventions, Motion
 from seascaffold.errors import InputError
-from seascaffold.geometry.attitude import camera_to_world
 from seascaffold.importing.fitting import (
     Reading,
 )
@@ -37,14 +35,7 @@ def readings_of(
         if question.setting == "imu_axes" and lens.camera_to_imu is not None:
             return [min(readings, key=lambda reading: reading.mounting.magnitude())], None
         return readings, question
-    return [Reading(log, _mounting(log, lens))], None
-
-
-def _mounting(log: AttitudeLog, lens: Lens) -> Rotation:
-    if lens.camera_to_imu is None:
-        return lens.calibration.mounting.rotation()
-    level = Rotation.identity()
-    return sensor_to_boat(log.axes) * lens.camera_to_imu * camera_to_world(level, level).inv()
+    return [Reading(log, lens.mounting(log))], None
 
 
 def require_settled(

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
 
 from seascaffold.datasets.classes import CLASS_NAMES
 from seascaffold.geometry.camera import Size
-from seascaffold.geometry.horizon import Horizon
 from seascaffold.networks.bisenet import BiSeNetDecoder
 from seascaffold.networks.deeplab import DeepLabDecoder
 from seascaffold.networks.encoder import STRIDES, Encoder
@@ -82,9 +80,3 @@ def _mask_below(horizons: Tensor, height: int, stride: int) -> Tensor:
     rows = torch.arange(0.5, height, stride, device=horizons.device)[:, None]
     horizons = horizons[:, None, None, ::stride]
     return torch.where(horizons.isnan(), 0.5, (rows > horizons).float())
-
-
-def horizon_input(horizon: Horizon | None, size: Size) -> np.ndarray:
-    """A frame's horizon (width,) as the network takes it. One estimated from the image adds nothing."""
-    rows = horizon.rows(size) if horizon and not horizon.estimated else np.full(size[0], np.nan)
-    return rows.astype(np.float32)

@@ -9,7 +9,7 @@ from seascaffold.datasets.annotation import read_annotations
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.errors import InputError
-from seascaffold.networks.decision import segment
+from seascaffold.networks.inference import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.report.pictures import contact_sheet, draw_annotation, draw_certainty
 from seascaffold.scaffolding.labels import LabelFile
