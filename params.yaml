@@ -138,9 +138,10 @@ rounds:  # of features, pseudo_labels and retrain; student: teacher
   round1: warmup
 segmenter: round1  # the model that becomes models/segmenter
 
-predict:  # odds of an obstacle against the likelier of water and sky; paper 1 and 1
-  likely_odds: 0.6  # of each pixel of an obstacle
-  sure_odds: 1.5  # of at least one
+predict:
+  mirror: true  # also look at the mirror image, which takes twice as long; paper false
+  likely_odds: 0.6  # of each pixel of an obstacle, against the likelier of water and sky; paper 1
+  sure_odds: 1.5  # of at least one of its pixels; paper 1
 
 scored:  # model: its file in metrics/
   warmup: warmup

@@ -60,7 +60,7 @@ retrain:
   lambda_projection: 0
   lambda_separation: 1.0e-4
   lambda_false_alarm: 0
-predict: {likely_odds: 1, sure_odds: 1}
+predict: {mirror: false, likely_odds: 1, sure_odds: 1}
 evaluate: {danger_range: 15, camera_height: 1}
 
 crops: {side: 0.3333, size: 384, max_zoom: 1.1}

@@ -37,7 +37,7 @@ def segmenter(tmp_path_factory):
     # Odds at which this untrained network calls a part of the image an obstacle.
     logits = run_segmenter(model, IMAGE, None).logits[0].numpy()
     likely, sure = np.percentile(np.exp(logits[0] - logits[1:].max(axis=0)), [50, 70]).tolist()
-    save_odds(folder, Predict(likely_odds=likely, sure_odds=sure))
+    save_odds(folder, Predict(mirror=False, likely_odds=likely, sure_odds=sure))
     export_model(folder, folder / "model.onnx")
     return folder
 

@@ -42,7 +42,7 @@ def test_a_saved_model_gives_the_same_output(tmp_path, encoder, decoder):
     before, after = (run_segmenter(net, IMAGE, HORIZON) for net in (model, Segmenter.load(tmp_path)))
     assert torch.equal(before.logits, after.logits)
     assert [level.shape[2:] for level in after.features] == [(16, 24), (8, 12), (4, 6), (2, 3)]
-    assert segment(model, IMAGE, None, Predict(likely_odds=1, sure_odds=1)).shape == (75, 130)
+    assert segment(model, IMAGE, None, Predict(mirror=False, likely_odds=1, sure_odds=1)).shape == (75, 130)
 
 
 @pytest.mark.parametrize("output_stride", [8, 16])
@@ -66,11 +66,11 @@ def test_what_cannot_dilate_says_so():
 def test_an_obstacle_is_likely_throughout_and_sure_somewhere():
     odds = np.array([[4, 0.8, 0.6, 2, 2, 0.1]], np.float32)
     logits = np.log(np.stack([odds, [[1, 1, 1, 1, 0.5, 1]], [[0.5, 0.5, 0.5, 0.5, 1, 0.5]]]))
-    assert decide_classes(logits, (6, 1), Predict(likely_odds=0.7, sure_odds=3)).tolist() == [
+    assert decide_classes(logits, (6, 1), Predict(mirror=False, likely_odds=0.7, sure_odds=3)).tolist() == [
         [0, 0, 1, 1, 2, 1]
     ]
     np.testing.assert_array_equal(
-        decide_classes(logits, (6, 1), Predict(likely_odds=1, sure_odds=1)), logits.argmax(0)
+        decide_classes(logits, (6, 1), Predict(mirror=False, likely_odds=1, sure_odds=1)), logits.argmax(0)
     )
 
 

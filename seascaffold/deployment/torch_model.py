@@ -17,14 +17,15 @@ from seascaffold.networks.segmenter import Segmenter
 class Graph(nn.Module):
     """A network with only the inputs and outputs that its card names, at the working size."""
 
-    def __init__(self, model: Segmenter | Detector) -> None:
+    def __init__(self, model: Segmenter | Detector, mirror: bool = False) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.mirror = model, mirror
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         if isinstance(self.model, Detector):
             return self.model.candidates(*inputs)
-        return (self.model(*inputs).logits,)
+        images, horizons = inputs
+        return (self.model.logits(images, horizons, self.mirror),)
 
     @torch.inference_mode()
     def run(self, *inputs: np.ndarray) -> list[np.ndarray]:
@@ -46,7 +47,7 @@ def read_folder(folder: Path) -> tuple[Card, Graph]:
         card = DetectorCard(classes=tuple(detector.description.classes), tiling=detector.description.tiling)
         return card, Graph(detector).eval()
     segmenter = Segmenter.load(folder)
-    return SegmenterCard(size=segmenter.size, odds=odds), Graph(segmenter).eval()
+    return SegmenterCard(size=segmenter.size, odds=odds), Graph(segmenter, odds.mirror).eval()
 
 
 def load_folder(folder: Path, threads: int | None = None) -> Model:

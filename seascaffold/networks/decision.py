@@ -11,7 +11,7 @@ from seascaffold.datasets.versioned import read_json, write_json
 from seascaffold.geometry.camera import Size
 from seascaffold.settings.segmenter import Predict
 
-LIKELIEST_CLASS = Predict(likely_odds=1, sure_odds=1)
+LIKELIEST_CLASS = Predict(mirror=False, likely_odds=1, sure_odds=1)
 _ODDS_FILE = "odds.json"
 
 

@@ -63,6 +63,11 @@ class Segmenter(nn.Module):
         logits = self.decoder(features, self._horizon_map(horizons, images.shape[1]))
         return Segmentation(logits.float(), features)
 
+    def logits(self, images: Tensor, horizons: Tensor, mirror: bool) -> Tensor:
+        """With `mirror`, the mean with those of the mirror image, which seldom has the same false alarms."""
+        logits = self(images, horizons).logits
+        return (logits + self(images.flip(2), horizons.flip(1)).logits.flip(3)) / 2 if mirror else logits
+
     def _horizon_map(self, horizons: Tensor, height: int) -> Tensor | None:
         if self.settings.decoder == "pyramid":
             return _depth_below(horizons, height, STRIDES[0]) * self.settings.use_horizon

@@ -71,5 +71,6 @@ class Retrain(Phase):
 
 
 class Predict(Section):
+    mirror: bool
     likely_odds: Positive
     sure_odds: Positive
