@@ -1,15 +1,20 @@
-"""Boxes in the formats of annotation tools."""
+"""Boxes and water edges in the formats of annotation tools."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from zipfile import ZipFile
+
+import numpy as np
 
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
 from seascaffold.datasets.coco import PROPOSALS_MARK
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.layouts.pictures import composed
+
+WATER_EDGE = "water_edge"
 
 
 def write_coco(
@@ -48,7 +53,11 @@ def _coco_box(frame: FrameBoxes, number: int) -> dict[str, Any]:
 
 
 def write_cvat(
-    path: Path, classes: list[str], frames: Mapping[str, FrameBoxes], index: Mapping[str, FrameInfo]
+    path: Path,
+    classes: list[str],
+    frames: Mapping[str, FrameBoxes],
+    index: Mapping[str, FrameInfo],
+    water_edges: Mapping[str, list[np.ndarray]] | None = None,
 ) -> None:
     """CVAT for images 1.1, which has no place for scores or ignored boxes."""
     root = Element("annotations")
@@ -57,29 +66,44 @@ def write_cvat(
     SubElement(task, "size").text = str(len(frames))
     SubElement(task, "mode").text = "annotation"
     labels = SubElement(task, "labels")
-    for label in classes:
+    for label in classes if water_edges is None else [*classes, WATER_EDGE]:
         SubElement(SubElement(labels, "label"), "name").text = label
     # An image's id is its place in the lexical order of the task's files.
     files = sorted((_file_name(name, index[name].image), name) for name in frames)
     for number, (file_name, name) in enumerate(files):
-        width, height = map(str, index[name].size)
+        frame, (width, height) = frames[name], map(str, index[name].size)
         image = SubElement(root, "image", id=str(number), name=file_name, width=width, height=height)
-        for box, label_number in zip(frames[name].boxes, frames[name].classes, strict=True):
+        source = "manual" if frame.scores is None else "auto"
+        for box, label_number in zip(frame.boxes, frame.classes, strict=True):
             if label_number != IGNORED:
-                corners = {
-                    key: f"{at:.2f}" for key, at in zip(("xtl", "ytl", "xbr", "ybr"), box, strict=True)
-                }
-                SubElement(
-                    image,
-                    "box",
-                    corners,
-                    label=classes[label_number],
-                    source="auto",
-                    occluded="0",
-                    z_order="0",
-                )
+                corners = dict(zip(("xtl", "ytl", "xbr", "ybr"), map("{:.2f}".format, box), strict=True))
+                _add_shape(image, "box", corners, classes[label_number], source)
+        for edge in (water_edges or {}).get(name, []):
+            points = ";".join(f"{x:.2f},{y:.2f}" for x, y in edge)
+            _add_shape(image, "polyline", {"points": points}, WATER_EDGE, "manual")
     indent(root)
     _write(path, tostring(root, "utf-8", xml_declaration=True))
+
+
+def _add_shape(image: Element, kind: str, geometry: dict[str, str], label: str, source: str) -> None:
+    SubElement(image, kind, geometry, label=label, source=source, occluded="0", z_order="0")
+
+
+def write_cvat_task(
+    folder: Path,
+    classes: list[str],
+    frames: Mapping[str, FrameBoxes],
+    index: Mapping[str, FrameInfo],
+    water_edges: Mapping[str, list[np.ndarray]],
+) -> None:
+    """What CVAT asks for when a task is made: its labels, its images and its annotations."""
+    kinds = dict.fromkeys(classes, "rectangle") | {WATER_EDGE: "polyline"}
+    labels = [{"name": name, "type": kind, "attributes": []} for name, kind in kinds.items()]
+    _write(folder / "labels.json", json.dumps(labels, indent=2).encode())
+    with ZipFile(folder / "images.zip", "w", strict_timestamps=False) as archive:
+        for name in frames:
+            archive.write(index[name].image, _file_name(name, index[name].image))
+    write_cvat(folder / "annotations.xml", classes, frames, index, water_edges)
 
 
 def _file_name(name: str, image: Path) -> str:

@@ -1,1 +1,1 @@
-"""Pictures of labels and predictions."""
+"""The inspection page, and tables of results."""

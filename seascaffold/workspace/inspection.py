@@ -1,0 +1,57 @@
+"""`seascaffold inspect`: the page of labels, pseudo labels and errors."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import filter as matching
+from pathlib import Path
+from typing import TypeVar
+
+from seascaffold.progress import progress
+from seascaffold.report.page import Page, Row
+from seascaffold.workspace.artifacts import Artifacts
+
+Result = TypeVar("Result")
+_MAX_THREADS = 8
+
+
+def write_page(folder: Path, patterns: Sequence[str], against: str | None) -> tuple[Path, list[str]]:
+    """Of the workspace in the working directory. Returns the file to open, and notes for the user."""
+    artifacts, base = Artifacts(), Artifacts(revision=against) if against else None
+    names, page = select_frames(artifacts, patterns), Page(folder, against)
+    numbers = {name: number for number, name in enumerate(names)}
+
+    def write(name: str) -> Row:
+        return page.write_frame(numbers[name], artifacts[name], base[name] if base and name in base else None)
+
+    notes = _notes(artifacts, base, against)
+    return page.write_index(Path.cwd().name, for_each_frame(write, names, "Writing"), notes), notes
+
+
+def select_frames(artifacts: Artifacts, patterns: Sequence[str]) -> list[str]:
+    """Each pattern is a name, a folder of frames, or has wildcards. No pattern selects every frame."""
+    names, chosen = list(artifacts), set()
+    for pattern in patterns:
+        if pattern in artifacts:
+            chosen.add(pattern)
+        elif found := matching(names, pattern) or matching(names, f"{pattern.rstrip('/')}/*"):
+            chosen.update(found)
+        else:
+            raise artifacts.unknown(pattern)
+    return [name for name in names if name in chosen or not patterns]
+
+
+def for_each_frame(work: Callable[[str], Result], names: Sequence[str], title: str) -> list[Result]:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+        return list(progress(pool.map(work, names), title, len(names)))
+
+
+def _notes(artifacts: Artifacts, base: Artifacts | None, against: str | None) -> list[str]:
+    notes = [
+        f"Left out{place}, since their inputs have changed: {', '.join(side.outputs.outdated)}."
+        for side, place in [(artifacts, ""), (base, f" of {against}")]
+        if side and side.outputs.outdated
+    ]
+    if removed := sum(name not in artifacts for name in base or []):
+        notes.append(f"Frames that only {against} has are not shown: {removed}.")
+    return notes
