@@ -1,26 +1,26 @@
 """The MODS metrics, as they are written to JSON."""
 
-from statistics import fmean
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
 from seascaffold.evaluation.protocol import FrameScore
+from seascaffold.evaluation.rates import DECIMALS, Columns, Metrics, detection_rates, rounded, share, summed
 
-Metrics = dict[str, Any]
 _COUNTS = ("tp", "fp", "fn", "tp_danger", "fp_danger", "fn_danger")
-_DECIMALS = 6
 
 
 def frame_metrics(score: FrameScore) -> Metrics:
-    kinds = {"tp": score.true_positives, "fp": score.false_positives, "fn": score.false_negatives}
+    """A frame without a danger zone has no counts for it."""
+    kinds = score.findings
     return {
         **{kind: sum(finding.count for finding in findings) for kind, findings in kinds.items()},
         **{
             f"{kind}_danger": sum(finding.count for finding in findings if finding.in_danger_zone)
             for kind, findings in kinds.items()
+            if score.danger_zone is not None
         },
-        "water_edge_error": round(score.water_edge_error, _DECIMALS),
+        "water_edge_error": round(score.water_edge_error, DECIMALS),
         "edge_hits": score.edge_hits,
         "edge_misses": score.edge_misses,
         "undershoot": int(np.count_nonzero(score.undershoot)),
@@ -28,19 +28,31 @@ def frame_metrics(score: FrameScore) -> Metrics:
     }
 
 
-def total_metrics(frames: list[Metrics]) -> Metrics:
+def total_metrics(frames: Iterable[Metrics]) -> Metrics:
+    if not (sums := summed(frames)):
+        return {}
+    return {key: int(sums[key]) for key in _COUNTS if key in sums} | rounded(mods_rates(sums))
+
+
+def mods_rates(sums: Columns) -> Columns:
     """Rates come from the counts summed over frames; the edge error is the mean of the frames'."""
-    total: Metrics = {key: sum(frame[key] for frame in frames) for key in _COUNTS}
+    rates = detection_rates(sums) | (detection_rates(sums, "_danger") if "tp_danger" in sums else {})
+    return rates | {
+        "water_edge_error": sums["water_edge_error"] / sums["frames"],
+        "edge_robustness": 1 - share(sums["edge_misses"], sums["edge_hits"]),
+    }
+
+
+def meaningful_metrics(frames: list[Metrics]) -> Metrics:
+    """The total, with the frames behind it, and without rates that have nothing to count.
+
+    A calm voyage without obstacles would otherwise show an F1 of 0, and open sea a perfect water edge.
+    """
+    total, empty = total_metrics(frames), []
     for zone in ("", "_danger"):
-        tp, fp, fn = (total[kind + zone] for kind in ("tp", "fp", "fn"))
-        total[f"precision{zone}"] = _rate(tp, fp)
-        total[f"recall{zone}"] = _rate(tp, fn)
-        total[f"f1{zone}"] = _rate(2 * tp, fp + fn)
-    hits, misses = (sum(frame[key] for frame in frames) for key in ("edge_hits", "edge_misses"))
-    total["water_edge_error"] = round(fmean(frame["water_edge_error"] for frame in frames), _DECIMALS)
-    total["edge_robustness"] = _rate(hits, misses) if misses else 1.0
-    return total
-
-
-def _rate(right: int, wrong: int) -> float:
-    return round(right / (right + wrong), _DECIMALS) if right else 0.0
+        if not any(total.get(kind + zone) for kind in ("tp", "fp", "fn")):
+            empty += [rate + zone for rate in ("precision", "recall", "f1")]
+    if not any(frame["edge_hits"] + frame["edge_misses"] for frame in frames):
+        empty += ["water_edge_error", "edge_robustness"]
+    total |= {"frames": len(frames), "frames_danger": sum("tp_danger" in frame for frame in frames)}
+    return {key: value for key, value in total.items() if key not in empty}
