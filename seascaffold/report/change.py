@@ -19,7 +19,10 @@ class Change(NamedTuple):
 
 
 def compare(frame: InspectedFrame, base: InspectedFrame | None) -> Change:
-    """Outputs that only one side has are not compared. A new frame's shapes are all changes."""
+    """The last pseudo labels of each side are compared, but predictions only with the same model's.
+
+    The shapes of a new frame are all changes.
+    """
     shapes, earlier = _shapes(frame), _shapes(base) if base else {}
     counts = [_differing(shapes.get(kind, Counter()), earlier.get(kind, Counter())) for kind in shapes]
     values: Values = {"changed-shapes": max(counts)} if counts else {}
@@ -29,7 +32,7 @@ def compare(frame: InspectedFrame, base: InspectedFrame | None) -> Change:
     weights = [side.detector.weight for side in (frame, base) if side.detector]
     if len(known := [weight for weight in weights if weight is not None]) == 2:
         values["changed-weight"] = round(abs(known[0] - known[1]), 3)
-    if frame.score and base.score:
+    if frame.score and base.score and frame.score["prediction"] == base.score["prediction"]:
         added = [frame.score[kind] - base.score[kind] for kind in ("fp", "fn")]
         values["more-errors"] = sum(max(count, 0) for count in added)
         values["fewer-errors"] = sum(max(-count, 0) for count in added)
@@ -63,8 +66,8 @@ def _moved_pixels(frame: InspectedFrame, base: InspectedFrame) -> np.ndarray | N
         for now, then in [(frame.partial, base.partial), (frame.labels, base.labels)]
         if now and then
     ]
-    if frame.prediction and base.prediction:
-        pairs.append((frame.prediction.probabilities, base.prediction.probabilities))
+    for model in [model for model in frame.predictions if model in base.predictions][-1:]:
+        pairs.append((frame.predictions[model].probabilities, base.predictions[model].probabilities))
     if not pairs:
         return None
     moved = np.zeros(pairs[0][0].shape[1:], np.float32)

@@ -8,6 +8,8 @@ import numpy as np
 from seascaffold.report.frame import DetectorFrame, InspectedFrame, Mark
 from seascaffold.report.layers import Layer
 
+FINDINGS = {"tp": "True positives", "fp": "False positives", "fn": "False negatives"}
+
 
 def shape_layers(frame: InspectedFrame, marks: list[Mark]) -> Iterator[Layer]:
     """A shape is a `box`, a `line` or an `area`. One with a `card` also gets a thumbnail with that text."""
@@ -28,6 +30,31 @@ def shape_layers(frame: InspectedFrame, marks: list[Mark]) -> Iterator[Layer]:
     if marks:
         shapes = [_shape("suspect", box=mark.box) | {"text": mark.text, "card": mark.text} for mark in marks]
         yield {"name": "Suspects", "shapes": shapes}
+    if frame.score:
+        yield from _score_layers(frame.score, with_edges=not frame.annotation)
+
+
+def _score_layers(score: dict[str, Any], with_edges: bool) -> Iterator[Layer]:
+    if score["danger_zone"]:
+        zone = score["danger_zone"]
+        yield {"name": "Danger zone", "shapes": [_shape("zone", area=zone), _shape("zone", line=zone)]}
+    if with_edges:
+        yield {
+            "name": "True water edge",
+            "shapes": [_shape("edge", line=edge) for edge in score["water_edges"]],
+        }
+    for kind, name in FINDINGS.items():
+        found = [finding for finding in score["findings"] if finding["kind"] == kind]
+        shapes = [_finding(finding) for finding in sorted(found, key=lambda each: not each["in_danger_zone"])]
+        yield {"name": name, "note": str(score[kind]), "style": kind, "shapes": shapes}
+
+
+def _finding(finding: dict[str, Any]) -> Layer:
+    kind, count = finding["kind"], finding["count"]
+    text = kind.upper() + (f" ×{count}" if count > 1 else "")
+    details = ["in danger zone"] if finding["in_danger_zone"] else []
+    shape = _shape(kind, box=finding["box"])
+    return shape if kind == "tp" else shape | {"text": text, "card": ", ".join([text, *details])}
 
 
 def _detector_layers(detector: DetectorFrame) -> Iterator[Layer]:
@@ -35,7 +62,7 @@ def _detector_layers(detector: DetectorFrame) -> Iterator[Layer]:
     names = [class_names.get(number, "ignored") for number in labels.classes]
     boxes = [_shape("label", box=box) | {"text": name} for box, name in zip(labels.boxes, names, strict=True)]
     note = "checked" if labels.checked else "" if labels.scores is None else "proposed"
-    yield {"name": "Detector's boxes", "note": note, "shapes": boxes}
+    yield {"name": "Class boxes", "note": note, "shapes": boxes}
     crops = [
         _shape("background" if crop.box is None else "crop", box=crop.window)
         | {"card": "background" if crop.box is None else names[crop.box], "weight": crop.weight}

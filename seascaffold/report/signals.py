@@ -22,7 +22,7 @@ SUSPICIONS = {
     "uncertain": Signal("Uncertain labels", "Pixels whose pseudo label is split between classes", "%", 2),
     "empty-box": Signal("Empty box", "The largest box in which the segmenter sees next to nothing", "px²"),
     "unboxed": Signal("Unboxed obstacle", "The largest sure obstacle that the annotation rules out", "px²"),
-    "weight": Signal("Low weight", "The mean weight of the detector's crops; 1 is usual", "", 0.8, -1),
+    "weight": Signal("Detector weight", "The mean weight of the detector's crops; 1 is usual", "", 0.8, -1),
     "suspect": Signal("Suspect box", "The rank of the box that the detector most doubts or misses", "", 0.9),
     "fp": Signal("False positives", "By the MODS protocol"),
     "fn": Signal("False negatives", "By the MODS protocol"),

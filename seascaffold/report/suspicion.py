@@ -16,7 +16,8 @@ from seascaffold.scaffolding.labels import Labels
 
 DECIDED_SHARE = 0.75
 """Of a pixel's certainty, that its first class must have."""
-LEAST_FILL = 0.1
+LEAST_FILL = 0.02
+"""Of a box, with obstacle. A sailing boat fills little more."""
 SURE = 0.8
 MARGIN, LEAST_PIXELS = 4, 12
 """At the working size: how far an obstacle may spill past its box or edge, and the smallest that counts."""

@@ -16,11 +16,11 @@ from seascaffold.errors import InputError
 from seascaffold.report.frame import InspectedFrame, Prediction
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.features import FeatureFile, Features
-from seascaffold.scaffolding.labels import LabelFile, Labels
+from seascaffold.scaffolding.labels import LabelFile
 from seascaffold.scaffolding.pseudo_labels import class_similarity, consolidate
-from seascaffold.workspace.benchmark_artifacts import BenchmarkArtifacts
 from seascaffold.workspace.detector_artifacts import DetectorArtifacts
 from seascaffold.workspace.outputs import Outputs, RevisionOutputs
+from seascaffold.workspace.scored_artifacts import ScoredArtifacts
 
 
 class UnknownFrameError(InputError, KeyError):
@@ -49,22 +49,21 @@ class Artifacts(Mapping[str, InspectedFrame]):
         self._features = {
             key: FeatureFile(path) for key in rounds if (path := find(f"data/features/{key}.h5"))
         }
-        self._models = sorted(params["scored"], key=lambda model: model == "segmenter")
         self._detector = DetectorArtifacts(self.outputs)
-        self._benchmark = BenchmarkArtifacts(self.outputs, self._models)
+        self._scored = ScoredArtifacts(self.outputs)
 
     def __iter__(self) -> Iterator[str]:
-        return iter([*self.index, *self._benchmark.frames])
+        return iter([*self.index, *self._scored.benchmark])
 
     def __len__(self) -> int:
-        return len(self.index) + len(self._benchmark.frames)
+        return len(self.index) + len(self._scored.benchmark)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.index or name in self._benchmark.frames
+        return name in self.index or name in self._scored.benchmark
 
     def __getitem__(self, name: str) -> InspectedFrame:
-        if name in self._benchmark.frames:
-            return self._benchmark.frame(name)
+        if name in self._scored.benchmark:
+            return self._scored.benchmark_frame(name)
         if name not in self.index:
             raise self.unknown(name)
         info, stored = self.index[name], self._images[name]
@@ -86,29 +85,25 @@ class Artifacts(Mapping[str, InspectedFrame]):
         return UnknownFrameError(f"There is no frame {name!r}. Frames are named like {', '.join(similar)}.")
 
     def _validation(self, name: str) -> dict[str, Any]:
-        found = {
-            key: self.outputs.find(f"data/predictions/{key}/validation/{name}.png") for key in self._models
-        }
-        return {"predictions": {model: Prediction(path) for model, path in found.items() if path}}
+        predictions = self._scored.predictions(f"validation/{name}")
+        return {"predictions": predictions, "score": self._scored.validation.get(name)}
 
     def _training(self, name: str) -> dict[str, Any]:
         assert self._partial
         partial, teachers = self._partial[name], self.outputs.params["rounds"]
         pseudo = {student: labels[name] for student, labels in self._pseudo.items()}
         features = {student: store[name] for student, store in self._features.items()}
-        last = next(reversed(pseudo or features), None)
+        similarity, last = None, next(reversed(pseudo or features), "")
+        if last in features and name in self._annotations:
+            similarity = self._similarity(name, last, features[last], pseudo.get(last, partial).allowed)
         return {
             "partial": partial,
             "pseudo": pseudo,
-            "similarity": self._similarity(name, last, features[last], partial) if last in features else None,
+            "similarity": similarity,
             "predictions": {teachers[key]: Prediction(seen.prediction) for key, seen in features.items()},
         }
 
-    def _similarity(self, name: str, student: str, features: Features, partial: Labels) -> np.ndarray | None:
-        if name not in self._annotations:
-            return None
+    def _similarity(self, name: str, student: str, features: Features, allowed: np.ndarray) -> np.ndarray:
         power = self.outputs.setting(f"pseudo_labels@{student}", "pseudo_labels")["prediction_power"]
-        boxes = pixel_boxes(self._annotations[name].resized(size_of(partial.allowed[0])).boxes)
-        return class_similarity(
-            features.levels, consolidate(features.prediction, partial.allowed, power), boxes
-        )
+        boxes = pixel_boxes(self._annotations[name].resized(size_of(allowed[0])).boxes)
+        return class_similarity(features.levels, consolidate(features.prediction, allowed, power), boxes)

@@ -52,6 +52,6 @@ def _notes(artifacts: Artifacts, base: Artifacts | None, against: str | None) ->
         for side, place in [(artifacts, ""), (base, f" of {against}")]
         if side and side.outputs.outdated
     ]
-    if removed := sum(name not in artifacts for name in base or []):
+    if removed := base and len(base.index.keys() - artifacts.index.keys()):
         notes.append(f"Frames that only {against} has are not shown: {removed}.")
     return notes

@@ -39,6 +39,8 @@ function isFlagged(key, value) {
 const layersOf = (side, part) => side?.layers.filter((layer) => part in layer) ?? [];
 const opacityOf = (layer) => state.opacities.get(layer.name) ?? (layer.shapes ? 1 : 0.6);
 const isVisible = (layer) => state.visible.get(layer.name) ?? !layer.hidden;
+const isSame = ({ name, picture }) =>
+  layersOf(state.sides[1], "picture").some((other) => other.name === name && other.picture === picture);
 
 // A frame that has none of the chosen layers shows the most telling one that it has.
 function shownPictures() {

@@ -14,18 +14,19 @@ function buildList() {
     new Option("Name", ""),
   );
   for (const [key, { title, meaning }] of Object.entries(signals)) {
-    const count = list.all.filter((frame) => isFlagged(key, frame.values[key])).length;
-    const chip = element("button", { title: meaning, ariaPressed: false }, title, element("b", {}, count));
+    const chip = element("button", { value: key, title: meaning, ariaPressed: false }, title, element("b"));
     chip.onclick = () => {
       chip.ariaPressed = !list.flags.delete(key) && !!list.flags.add(key);
       refreshList();
     };
-    if (count) $("flags").append(chip);
+    if (countFlagged(list.all, key)) $("flags").append(chip);
   }
   for (const id of ["search", "order", "split"]) $(id).oninput = () => refreshList();
   $("list").onscroll = drawRows;
   new ResizeObserver(drawRows).observe($("list"));
 }
+
+const countFlagged = (frames, key) => frames.filter((frame) => isFlagged(key, frame.values[key])).length;
 
 // Each entry is a frame, and the signal that gave it its place.
 function inOrder(order) {
@@ -48,6 +49,8 @@ function refreshList(wanted) {
       (!split || frame.split === split) &&
       flags.every((key) => isFlagged(key, frame.values[key])),
   );
+  const frames = list.shown.map((entry) => entry.frame);
+  for (const chip of $("flags").children) chip.lastChild.textContent = countFlagged(frames, chip.value);
   $("rows").style.height = `${ROW_HEIGHT * list.shown.length}px`;
   select(wanted ?? list.shown[0]?.frame);
 }

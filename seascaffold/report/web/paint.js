@@ -91,10 +91,9 @@ const STYLES = {
   background: { colour: "#cbd5e1", width: 1, dash: [2, 4] },
   suspect: { colour: "#ff5cd0", margin: 4, below: true },
   zone: { colour: "#ff8a3d" },
-  "predicted-edge": { colour: "#ffffff", width: 1, dash: [5, 3] },
   tp: { colour: "#4ade80" },
   fp: { colour: "#ff5cd0", margin: 3 },
-  fn: { colour: "#ff5252" },
+  fn: { colour: "#ff5252", width: 2 },
 };
 
 // `place` takes a point of the frame to the screen, so that lines and text keep their size at any zoom.
@@ -108,7 +107,7 @@ function drawShape(context, shape, place, withText = true) {
   context.setLineDash(dash);
   context.lineJoin = "round";
   if (shape.area) {
-    context.globalAlpha *= 0.22;
+    context.globalAlpha *= 0.15;
     context.fillStyle = colour;
     context.fill();
   } else {

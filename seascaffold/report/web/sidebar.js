@@ -23,8 +23,8 @@ function buildLegend() {
   const ramp = `linear-gradient(90deg, ${HEAT.map((colour) => `rgb(${colour})`)})`;
   $("legend").append(
     ...Object.entries(state.index.classes).map(([name, colour]) => entry(name, `rgb(${colour})`)),
-    entry("dark: uncertain", "#000"),
-    entry("similarity 0 to 1", ramp),
+    entry("dark or grey: unsure", "#000"),
+    entry("similarity", ramp),
   );
 }
 
@@ -38,6 +38,7 @@ function drawControls() {
   $("pictures").replaceChildren(...pictures.map((layer) => control(layer, shown.includes(layer.name), choose)));
   $("shapes").replaceChildren(...layersOf(state.sides[0], "shapes").map((layer) => control(layer, isVisible(layer), show)));
   $("legend").hidden = !pictures.length;
+  for (const entry of [...$("legend").children].slice(-2)) entry.hidden = pictures[0]?.kind !== "allowed";
 }
 
 function control(layer, checked, turn) {
@@ -54,7 +55,7 @@ function control(layer, checked, turn) {
   };
   const key = LAYER_KEYS.indexOf(layer.name);
   const sign = key > 0 ? element("kbd", {}, key) : element("i");
-  sign.style.background = STYLES[layer.shapes?.at(-1)?.style]?.colour ?? "";
+  sign.style.background = STYLES[layer.style ?? layer.shapes?.at(-1)?.style]?.colour ?? "";
   const label = element("label", {}, box, layer.name, element("small", {}, layer.note ?? ""));
   return element("div", { className: "layer" }, sign, label, slider);
 }

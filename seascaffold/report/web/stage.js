@@ -7,9 +7,14 @@ const MAX_ZOOM = 64;
 const view = { zoom: 1, x: 0.5, y: 0.5 }; // the centre, in shares of the frame
 let panels = [];
 
+// The annotated image, then each layer. Beside another revision, only the layers that differ.
+function gridStacks() {
+  const layers = layersOf(state.sides[0], "picture").filter((layer) => layer.kind !== "change" && !isSame(layer));
+  return [state.index.against ? ["Change"] : [], ...layers.map((layer) => [layer.name])];
+}
+
 function layOut(width, height) {
-  const names = layersOf(state.sides[0], "picture").map((layer) => layer.name);
-  const stacks = state.grid ? [[], ...names.map((name) => [name])] : [shownPictures()];
+  const stacks = state.grid ? gridStacks() : [shownPictures()];
   const sides = state.index.against ? [1, 0] : [0];
   const cells = stacks.flatMap((stack) => sides.map((side) => ({ side, stack })));
   const [frameWidth, frameHeight] = state.sides[0].size;
