@@ -214,7 +214,7 @@ def test_the_cvat_file_keeps_markup_as_text():
         f"bay/{name}": FrameInfo("train", (80, 60), SET / f"bay/frames/{name}.jpg", "")
         for name in ("z", stem)
     }
-    frame = FrameBoxes(np.array([[1, 2, 3.456, 4], [5, 6, 7, 8]]), np.array([1, IGNORED]))
+    frame = FrameBoxes(np.array([[1, 2, 3.456, 4], [5, 6, 7, 8]]), np.array([1, IGNORED]), scores=np.ones(2))
     write_cvat(Path("out/boxes.xml"), ["buoy", label], dict.fromkeys(index, frame), index)
     root = ElementTree.parse("out/boxes.xml").getroot()
     assert [name.text for name in root.iterfind("meta/task/labels/label/name")] == ["buoy", label]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from seascaffold.scaffolding.pseudo_labels import class_similarity, consolidate
 from seascaffold.workspace.detector_artifacts import DetectorArtifacts
 from seascaffold.workspace.outputs import Outputs, RevisionOutputs
 from seascaffold.workspace.scored_artifacts import ScoredArtifacts
+
+File = TypeVar("File", LabelFile, FeatureFile)
 
 
 class UnknownFrameError(InputError, KeyError):
@@ -42,12 +44,15 @@ class Artifacts(Mapping[str, InspectedFrame]):
         self._annotations = read_annotations(path) if (path := find("data/annotations.json")) else {}
         self._horizons = read_horizons(path) if (path := find("data/horizon.json")) else {}
 
-        path = find("data/labels/partial.h5") if params["segmentation"] else None
-        self._partial, rounds = (LabelFile(path), params["rounds"]) if path else (None, {})
+        self.unfinished: list[str] = []
+        self._partial = self._open(LabelFile, "data/labels/partial.h5") if params["segmentation"] else None
         self._labelled = set(self._partial.names if self._partial else [])
-        self._pseudo = {key: LabelFile(path) for key in rounds if (path := find(f"data/labels/{key}.h5"))}
+        rounds = params["rounds"] if self._partial else {}
+        self._pseudo = {
+            key: file for key in rounds if (file := self._open(LabelFile, f"data/labels/{key}.h5"))
+        }
         self._features = {
-            key: FeatureFile(path) for key in rounds if (path := find(f"data/features/{key}.h5"))
+            key: seen for key in rounds if (seen := self._open(FeatureFile, f"data/features/{key}.h5"))
         }
         self._detector = DetectorArtifacts(self.outputs)
         self._scored = ScoredArtifacts(self.outputs)
@@ -83,6 +88,14 @@ class Artifacts(Mapping[str, InspectedFrame]):
     def unknown(self, name: str) -> UnknownFrameError:
         similar = get_close_matches(str(name), self, cutoff=0)
         return UnknownFrameError(f"There is no frame {name!r}. Frames are named like {', '.join(similar)}.")
+
+    def _open(self, kind: type[File], output: str) -> File | None:
+        path = self.outputs.find(output)
+        try:
+            return kind(path) if path else None
+        except (OSError, KeyError):  # its stage is running, or was stopped
+            self.unfinished.append(output)
+            return None
 
     def _validation(self, name: str) -> dict[str, Any]:
         predictions = self._scored.predictions(f"validation/{name}")

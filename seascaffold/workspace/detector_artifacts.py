@@ -50,6 +50,7 @@ class DetectorArtifacts:
         if name not in self._labels:
             return None
         evidence = self._evidence.get(name, {})
-        weights = {None: evidence.get("weight"), **dict(enumerate(evidence.get("box_weights", [])))}
+        weights: dict[int | None, float | None] = dict(enumerate(evidence.get("box_weights", [])))
+        weights[None] = evidence.get("weight")
         crops = [WeightedCrop(crop.window, crop.box, weights.get(crop.box)) for crop in self._crops[name]]
         return DetectorFrame(self._classes, self._labels[name], crops, weights[None], self._suspects[name])

@@ -52,6 +52,8 @@ def _notes(artifacts: Artifacts, base: Artifacts | None, against: str | None) ->
         for side, place in [(artifacts, ""), (base, f" of {against}")]
         if side and side.outputs.outdated
     ]
+    if artifacts.unfinished:
+        notes.append(f"Left out, since their stages have not finished: {', '.join(artifacts.unfinished)}.")
     if removed := base and len(base.index.keys() - artifacts.index.keys()):
         notes.append(f"Frames that only {against} has are not shown: {removed}.")
     return notes

@@ -23,7 +23,8 @@ class Outputs:
         self.params = self._document("params.yaml")
         if not self.params:
             raise InputError(f"{root.resolve()} has no params.yaml. Go to a workspace's folder.")
-        self._stages: Stages = self._document("dvc.lock").get("stages", {})
+        locked, declared = (self._document(name).get("stages", {}) for name in ("dvc.lock", "dvc.yaml"))
+        self._stages: Stages = {name: stage for name, stage in locked.items() if self._is_on(name, declared)}
         self.outdated = outdated_stages(self._stages)
         self._left_out = set(_hashes({name: self._stages[name] for name in self.outdated}))
 
@@ -34,6 +35,12 @@ class Outputs:
         """As the stage ran with it, though params.yaml may have been edited since."""
         used = self._stages.get(stage, {}).get("params", {}).get("params.yaml", {})
         return used.get(section) or self.params[section]
+
+    def _is_on(self, name: str, declared: Stages) -> bool:
+        """dvc.lock keeps a stage that was turned off, and another may have taken over its output."""
+        stage, _, item = name.partition("@")
+        setting = str(declared.get(stage, {}).get("foreach")).strip("${}")
+        return stage in declared and item in self.params.get(setting, [item])
 
     def _document(self, name: str) -> dict[str, Any]:
         try:
@@ -99,7 +106,8 @@ class RevisionOutputs(Outputs):
 
 def outdated_stages(stages: Stages) -> list[str]:
     """Those of dvc.lock that read an output which has been rewritten since, and all that follow them."""
-    current, outdated = _hashes(stages), {}
+    current = _hashes(stages)
+    outdated: Stages = {}
     while True:
         found = {
             name: stage

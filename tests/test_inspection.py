@@ -1,0 +1,194 @@
+"""`seascaffold inspect` and `Artifacts`, on what real stages wrote."""
+
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import h5py
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from seascaffold.cli import app
+from seascaffold.errors import InputError
+from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
+from seascaffold.scaffolding.pseudo_labels import class_probability
+from seascaffold.workspace.artifacts import Artifacts
+from tests.pipeline_graph import ROOT
+from tests.tiny_dataset import run_stages, write_voyage
+
+TRAINING, VALIDATION = "voyage-00/0001", "voyage-02/0000"
+
+
+def inspect(*arguments):
+    result = CliRunner().invoke(app, ["inspect", *arguments], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def read_script(path):
+    return json.loads(Path("inspection", path).read_text().partition("(")[2][:-3])
+
+
+def layers_by_frame():
+    frames = [read_script(f"frames/{path.name}") for path in Path("inspection/frames").iterdir()]
+    return {frame["name"]: {layer["name"] for layer in frame["sides"][0]["layers"]} for frame in frames}
+
+
+@pytest.fixture
+def inside(workspace, monkeypatch):
+    monkeypatch.chdir(workspace.root)
+    return workspace
+
+
+@pytest.fixture
+def early(tmp_path, monkeypatch):
+    """Only the data stages have run."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copyfile(ROOT / "params.yaml", "params.yaml")
+    write_voyage(name="<b> & 'co")
+    write_voyage(name="bay")
+    run_stages()
+
+
+def test_the_similarity_is_the_one_that_made_the_pseudo_labels(inside):
+    inside.set({"pseudo_labels": {"prediction_power": 30}})  # edited, but not run
+    frame = Artifacts()[TRAINING]
+    allowed, settings = frame.partial.allowed, Artifacts().outputs.params["pseudo_labels"]
+    estimate = settings["w"] * class_probability(
+        np.where(allowed, frame.similarity, -np.inf), settings["beta_s"]
+    )
+    open_pixels = (allowed.sum(axis=0) > 1) & (frame.partial.certainty.sum(axis=0) == 0)
+    for x0, y0, x1, y1 in frame.annotation.boxes.astype(int):
+        open_pixels[y0 : y1 + 1, x0 : x1 + 1] = False  # small boxes are filled
+    assert open_pixels.sum() > 100
+    assert np.abs(estimate - frame.labels.certainty)[:, open_pixels].max() < 1 / 255
+
+
+def test_each_kind_of_frame_gets_its_layers_and_git_sees_nothing(inside):
+    assert inspect().strip() == f"Open {(inside.root / 'inspection/index.html').as_uri()}"
+    layers, frames = layers_by_frame(), read_script("index.js")["frames"]
+    assert layers[TRAINING] >= {"Annotation", "Horizon", "Allowed classes", "Partial labels", "Crops"}
+    assert layers[TRAINING] >= {"Similarity to water", "Pseudo labels", "Prediction"}
+    assert layers[VALIDATION] >= {"Annotation", "Class boxes", "Prediction, warmup", "Prediction"}
+    benchmark = {name: values for name, split, values in frames if split == "benchmark"}
+    assert all(layers[name] >= {"Danger zone", "True water edge", "False negatives"} for name in benchmark)
+    metrics = json.loads(*inside.read("metrics/mods.json"))
+    assert all(sum(values[key] for values in benchmark.values()) == metrics[key] for key in ("fp", "fn"))
+    assert inside.run("git", "status", "--porcelain") == ""
+
+    crops = Artifacts()[TRAINING].detector.crops
+    assert any(crop.box is not None and crop.weight > 0 for crop in crops)
+
+
+@pytest.mark.parametrize(
+    ("off", "kept", "gone"),
+    [
+        ({"detection": [], "detectors": []}, "Pseudo labels", "Crops"),
+        ({"segmentation": [], "rounds": {}, "scored": {}}, "Crops", "Pseudo labels"),
+    ],
+)
+def test_a_branch_that_is_off_is_not_shown(inside, off, kept, gone):
+    inside.set(off)
+    inspect(TRAINING)
+    assert layers_by_frame()[TRAINING] & {kept, gone} == {kept}
+
+
+def test_what_an_interrupted_run_outdated_is_left_out(inside):
+    lock = inside.root / "dvc.lock"
+    start, found, end = lock.read_text().partition(
+        "path: data/labels/partial.h5\n      hash: md5\n      md5: "
+    )
+    lock.write_text(f"{start}{found}x{end}")  # as if partial_labels alone had run again
+    assert "pseudo_labels@round1" in inspect("voyage-00")
+    assert layers_by_frame()[TRAINING] & {"Partial labels", "Pseudo labels", "Crops"} == {
+        "Partial labels",
+        "Crops",
+    }
+
+
+def test_a_half_written_output_and_a_stage_that_was_turned_off_do_no_harm(inside):
+    inside.append("dvc.lock", "  blend@stand_in:\n    outs:\n    - {path: data/blend.json, md5: other}\n")
+    with h5py.File("data/labels/round1.h5", "a") as file:
+        del file["names"]  # they are written last
+    assert inspect(TRAINING).splitlines()[:-1] == [
+        "Left out, since their stages have not finished: data/labels/round1.h5."
+    ]
+    assert layers_by_frame()[TRAINING] >= {"Crops", "Similarity to sky"}
+
+
+def test_against_an_experiment_the_changed_frame_comes_first(inside):
+    commit = inside.run("git", "rev-parse", "HEAD").strip()
+    inside.run("git", "update-ref", f"refs/exps/{commit[:2]}/{commit[2:]}/earlier", commit)
+    path = Path("data/labels/round1.h5")
+    stored = LabelFile(Path(shutil.move(path, "moved.h5")))
+    changed = {TRAINING: Labels(0 * stored[TRAINING].certainty, stored[TRAINING].allowed)}
+    write_labels(path, ((name, changed.get(name, stored[name])) for name in stored.names))
+
+    inspect("--against", "earlier")
+    index = read_script("index.js")
+    assert [index["frames"][number][0] for number, _ in index["orders"]["Most changed"]] == [TRAINING]
+    assert all("changed-pixels" in values for _, _, values in index["frames"])
+    assert np.array_equal(Artifacts(revision="HEAD")[TRAINING].labels.certainty, stored[TRAINING].certainty)
+
+    shutil.rmtree(".dvc/cache")
+    for revision, problem in [
+        ("HEAD", "dvc fetch"),
+        ("HEAD~1", "no dvc.lock"),
+        ("unheard-of", "dvc exp list"),
+    ]:
+        with pytest.raises(InputError, match=problem):
+            inspect("--against", revision)
+
+
+def test_the_export_takes_the_worst_frames(inside):
+    inspect()
+    areas = {name: values.get("uncertain", 0) for name, _, values in read_script("index.js")["frames"]}
+    exported = inspect("--cvat", "task", "--worst", "2", "--by", "uncertain").splitlines()[:-1]
+    assert exported == sorted(areas, key=areas.get, reverse=True)[:2]
+
+
+def test_the_early_stages_are_enough_and_a_page_replaces_only_a_page(early):
+    inspect()
+    assert len(layers_by_frame()) == 6
+    Path("inspection/notes.txt").write_text("mine")
+    inspect("bay/[ab]")
+    assert layers_by_frame() == {"bay/a": {"Horizon", "Annotation"}, "bay/b": {"Horizon"}}
+    assert Path("inspection/notes.txt").exists()
+    with pytest.raises(InputError, match="holds other files"):
+        inspect("--out", "set/bay")
+    with pytest.raises(InputError, match="named like bay/"):
+        inspect("bay/d")
+    assert Artifacts().get("bay/d") is None
+
+
+def test_a_folder_without_outputs_says_what_to_do(tmp_path):
+    with pytest.raises(InputError, match=r"no params\.yaml"):
+        Artifacts(tmp_path)
+    shutil.copyfile(ROOT / "params.yaml", tmp_path / "params.yaml")
+    with pytest.raises(InputError, match="dvc repro"):
+        Artifacts(tmp_path)
+
+
+def test_a_task_holds_the_images_and_every_label_and_is_never_overwritten(early):
+    inspect("--cvat", "task", "--", "<b> & 'co/a", "bay/b")
+    drawn, unreviewed = ElementTree.parse("task/annotations.xml").iterfind("image")
+    with ZipFile("task/images.zip") as archive:
+        assert archive.namelist() == [drawn.get("name"), unreviewed.get("name")]
+        assert archive.read(drawn.get("name")) == Path("set/<b> & 'co/frames/a.jpg").read_bytes()
+    box, edge = drawn
+    assert [box.get(key) for key in ("label", "xtl", "ybr", "source")] == ["boat", "10.00", "45.00", "manual"]
+    assert [edge.get(key) for key in ("label", "points")] == ["water_edge", "0.00,30.00;80.00,32.00"]
+    assert len(unreviewed) == 0
+    labels = json.loads(Path("task/labels.json").read_text())
+    assert [label["name"] for label in labels] == ["boat", "obstacle", "water_edge"]
+
+    for arguments, problem in [
+        (["task"], "not empty"),
+        (["new"], "Name the frames"),
+        (["new", "--by=x"], "unboxed"),
+    ]:
+        with pytest.raises(InputError, match=problem):
+            inspect("--cvat", *arguments)
