@@ -12,6 +12,9 @@ import pytest
 from typer.testing import CliRunner
 
 from seascaffold.cli import app
+from seascaffold.datasets.box_writer import write_coco
+from seascaffold.datasets.boxes import FrameBoxes
+from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.errors import InputError
 from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.pseudo_labels import class_probability
@@ -54,17 +57,19 @@ def early(tmp_path, monkeypatch):
 
 
 def test_the_similarity_is_the_one_that_made_the_pseudo_labels(inside):
+    before = Artifacts()[TRAINING].similarity
     inside.set({"pseudo_labels": {"prediction_power": 30}})  # edited, but not run
-    frame = Artifacts()[TRAINING]
-    allowed, settings = frame.partial.allowed, Artifacts().outputs.params["pseudo_labels"]
-    estimate = settings["w"] * class_probability(
-        np.where(allowed, frame.similarity, -np.inf), settings["beta_s"]
-    )
-    open_pixels = (allowed.sum(axis=0) > 1) & (frame.partial.certainty.sum(axis=0) == 0)
-    for x0, y0, x1, y1 in frame.annotation.boxes.astype(int):
-        open_pixels[y0 : y1 + 1, x0 : x1 + 1] = False  # small boxes are filled
-    assert open_pixels.sum() > 100
-    assert np.abs(estimate - frame.labels.certainty)[:, open_pixels].max() < 1 / 255
+    artifacts, errors = Artifacts(), []
+    assert np.array_equal(artifacts[TRAINING].similarity, before)
+    settings = artifacts.outputs.params["pseudo_labels"]
+    for frame in (artifacts[name] for name, info in artifacts.index.items() if info.split == "train"):
+        allowed = frame.partial.allowed
+        estimate = class_probability(np.where(allowed, frame.similarity, -np.inf), settings["beta_s"])
+        # Along the horizon, nothing but the similarity decides.
+        in_band = ~allowed[OBSTACLE] & allowed[WATER] & allowed[SKY]
+        errors += np.abs(settings["w"] * estimate - frame.labels.certainty)[WATER, in_band].tolist()
+    assert len(errors) > 100
+    assert max(errors) < 1 / 255
 
 
 def test_each_kind_of_frame_gets_its_layers_and_git_sees_nothing(inside):
@@ -178,12 +183,13 @@ def test_a_task_holds_the_images_and_every_label_and_is_never_overwritten(early)
     with ZipFile("task/images.zip") as archive:
         assert archive.namelist() == [drawn.get("name"), unreviewed.get("name")]
         assert archive.read(drawn.get("name")) == Path("set/<b> & 'co/frames/a.jpg").read_bytes()
-    box, edge = drawn
+    box, edge, tag = drawn
+    assert tag.get("label") == "reviewed"
     assert [box.get(key) for key in ("label", "xtl", "ybr", "source")] == ["boat", "10.00", "45.00", "manual"]
     assert [edge.get(key) for key in ("label", "points")] == ["water_edge", "0.00,30.00;80.00,32.00"]
     assert len(unreviewed) == 0
     labels = json.loads(Path("task/labels.json").read_text())
-    assert [label["name"] for label in labels] == ["boat", "obstacle", "water_edge"]
+    assert [label["name"] for label in labels] == ["boat", "unlabelled", "water_edge", "reviewed"]
 
     for arguments, problem in [
         (["task"], "not empty"),
@@ -192,3 +198,17 @@ def test_a_task_holds_the_images_and_every_label_and_is_never_overwritten(early)
     ]:
         with pytest.raises(InputError, match=problem):
             inspect("--cvat", *arguments)
+
+
+def test_a_frame_whose_edges_nobody_drew_goes_into_a_task_for_boxes_alone(early):
+    boxes = {"bay/b": FrameBoxes(np.array([[1, 2, 30, 40]]), np.array([0]))}
+    write_coco(Path("set/boxes/more.json"), ["buoy"], boxes, Artifacts().index)
+    run_stages()
+    inspect("--cvat", "task", "bay")
+    mixed, alone = (ElementTree.parse(f"{folder}/annotations.xml") for folder in ("task", "task/boxes-only"))
+    assert [image.get("name") for image in mixed.iterfind("image")] == [
+        "bay/frames/a.jpg",
+        "bay/frames/c.jpg",
+    ]
+    assert [shape.get("label") for shape in alone.iterfind("image/*")] == ["buoy", "reviewed"]
+    assert "water_edge" not in Path("task/boxes-only/labels.json").read_text()

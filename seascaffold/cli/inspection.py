@@ -35,7 +35,8 @@ def inspect(
         from seascaffold.workspace.corrections import export_frames
 
         names = export_frames(cvat, frames or [], worst or (USUAL_WORST if by or not frames else None), by)
-        print(*names, f"Wrote a CVAT task of these {len(names)} frames to {cvat}.", sep="\n")
+        tasks = " and ".join(str(file.parent) for file in sorted(cvat.rglob("images.zip"), reverse=True))
+        print(*names, f"Wrote these frames for CVAT to {tasks}. See docs/inspect.md.", sep="\n")
     else:
         from seascaffold.workspace.inspection import write_page
 

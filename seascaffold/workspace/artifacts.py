@@ -107,7 +107,7 @@ class Artifacts(Mapping[str, InspectedFrame]):
         pseudo = {student: labels[name] for student, labels in self._pseudo.items()}
         features = {student: store[name] for student, store in self._features.items()}
         similarity, last = None, next(reversed(pseudo or features), "")
-        if last in features and name in self._annotations:
+        if last in features and features[last].levels and name in self._annotations:
             similarity = self._similarity(name, last, features[last], pseudo.get(last, partial).allowed)
         return {
             "partial": partial,

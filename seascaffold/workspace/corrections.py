@@ -8,7 +8,7 @@ import numpy as np
 from seascaffold.datasets.annotation import Annotation
 from seascaffold.datasets.annotation_reader import collect_annotations
 from seascaffold.datasets.box_reader import collect_boxes
-from seascaffold.datasets.box_writer import write_cvat_task
+from seascaffold.datasets.box_writer import UNLABELLED, CvatTask, write_cvat_task
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
 from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.index import FrameInfo
@@ -21,7 +21,6 @@ from seascaffold.report.suspicion import examine
 from seascaffold.workspace.artifacts import Artifacts
 from seascaffold.workspace.inspection import for_each_frame, select_frames
 
-NO_CLASS = "obstacle"
 SAME_IOU = 0.5
 
 
@@ -39,23 +38,33 @@ def export_frames(folder: Path, patterns: Sequence[str], worst: int | None, by: 
         names = [names[number] for number, _ in order[:worst]]
     if not names:
         raise InputError("No frame of the data set is suspect in that way. Name the frames to export.")
-    _write_task(folder, names, artifacts.index)
+    _write_tasks(folder, names, artifacts.index)
     return names
 
 
-def _write_task(folder: Path, names: list[str], index: Mapping[str, FrameInfo]) -> None:
+def _write_tasks(folder: Path, names: list[str], index: Mapping[str, FrameInfo]) -> None:
     """From the data set's own files: the stages drop the labels that they do not use."""
     inventory = read_inventory(Path("data/inventory/boxes.json"))
     inventory.annotations = read_inventory(Path("data/inventory/annotations.json")).annotations
-    classes = describe_labels(inventory).class_names
-    if NO_CLASS not in map(label_key, classes):
-        classes.append(NO_CLASS)
-    no_class = list(map(label_key, classes)).index(NO_CLASS)
+    classes = [name for name in describe_labels(inventory).class_names if label_key(name) != UNLABELLED]
+    classes.append(UNLABELLED)
     labelled = collect_boxes(inventory.boxes, index, classes, background=[])
     annotations = collect_annotations(inventory.annotations, index)
-    frames = {name: every_box(labelled.get(name), annotations.get(name), no_class) for name in names}
     edges = {name: annotation.water_edges for name, annotation in annotations.items()}
-    write_cvat_task(folder, classes, frames, index, edges)
+    reviewed = annotations.keys() | {name for name, frame in labelled.items() if frame.scores is None}
+
+    # Among frames with water edges, one whose edges nobody drew would come back as open water.
+    boxes_only = labelled.keys() - annotations.keys() if annotations else set()
+    tasks = {
+        folder: ([name for name in names if name not in boxes_only], edges or None),
+        folder / "boxes-only": ([name for name in names if name in boxes_only], None),
+    }
+    for place, (own, own_edges) in tasks.items():
+        frames = {
+            name: every_box(labelled.get(name), annotations.get(name), len(classes) - 1) for name in own
+        }
+        if frames:
+            write_cvat_task(place, CvatTask(classes, frames, own_edges, reviewed), index)
 
 
 def every_box(labelled: FrameBoxes | None, annotation: Annotation | None, no_class: int) -> FrameBoxes:

@@ -7,6 +7,8 @@ from fnmatch import filter as matching
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from seascaffold.progress import progress
 from seascaffold.report.page import Page, Row
 from seascaffold.workspace.artifacts import Artifacts
@@ -42,6 +44,8 @@ def select_frames(artifacts: Artifacts, patterns: Sequence[str]) -> list[str]:
 
 
 def for_each_frame(work: Callable[[str], Result], names: Sequence[str], title: str) -> list[Result]:
+    # Once a block this large has been freed, glibc reuses each frame's arrays and does not map them anew.
+    np.empty(30 * 2**20, np.uint8)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         return list(progress(pool.map(work, names), title, len(names)))
 

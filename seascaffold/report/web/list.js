@@ -50,7 +50,10 @@ function refreshList(wanted) {
       flags.every((key) => isFlagged(key, frame.values[key])),
   );
   const frames = list.shown.map((entry) => entry.frame);
-  for (const chip of $("flags").children) chip.lastChild.textContent = countFlagged(frames, chip.value);
+  for (const chip of $("flags").children) {
+    chip.lastChild.textContent = countFlagged(frames, chip.value);
+    chip.classList.toggle("none", chip.lastChild.textContent === "0");
+  }
   $("rows").style.height = `${ROW_HEIGHT * list.shown.length}px`;
   select(wanted ?? list.shown[0]?.frame);
 }
