@@ -10,6 +10,9 @@ from seascaffold.settings.base import Count, Fraction, NonNegative, Positive, Se
 class Compute(Section):
     device: Literal["auto", "cpu", "cuda"]
     precision: Literal["auto", "float32", "bfloat16"]
+    kernels: Literal["graphs", "compile", "eager"]
+    crops_at_once: Count | None
+    launcher: str
 
 
 class Optimizer(Section):
@@ -34,4 +37,6 @@ class Training(Section):
 class Encoder(Section):
     name: Annotated[str, Field(pattern=r"^[\w.-]+$")]
     # DVC watches that folder, so a changed file reruns the training.
-    pretrained: bool | Annotated[str, Field(pattern=r"^models/pretrained/\w+/[^/]+\.safetensors$")]
+    pretrained: (
+        bool | Literal["coco"] | Annotated[str, Field(pattern=r"^models/pretrained/\w+/[^/]+\.safetensors$")]
+    )
