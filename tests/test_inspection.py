@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 from seascaffold.cli import app
 from seascaffold.datasets.box_writer import write_coco
 from seascaffold.datasets.boxes import FrameBoxes
-from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
 from seascaffold.errors import InputError
+from seascaffold.scaffolding.constraints import box_mask, pixel_boxes
 from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.pseudo_labels import class_probability
 from seascaffold.workspace.artifacts import Artifacts
@@ -65,9 +65,13 @@ def test_the_similarity_is_the_one_that_made_the_pseudo_labels(inside):
     for frame in (artifacts[name] for name, info in artifacts.index.items() if info.split == "train"):
         allowed = frame.partial.allowed
         estimate = class_probability(np.where(allowed, frame.similarity, -np.inf), settings["beta_s"])
-        # Along the horizon, nothing but the similarity decides.
-        in_band = ~allowed[OBSTACLE] & allowed[WATER] & allowed[SKY]
-        errors += np.abs(settings["w"] * estimate - frame.labels.certainty)[WATER, in_band].tolist()
+        # Where classes compete away from boxes and edges, nothing but the similarity has decided.
+        stored, boxes = (
+            frame.labels.certainty,
+            box_mask(pixel_boxes(frame.annotation.boxes), allowed.shape[1:]),
+        )
+        contested = ((stored > 0.02).sum(axis=0) > 1) & ~boxes & ~frame.partial.certainty.any(axis=0)
+        errors += np.abs(settings["w"] * estimate - stored).max(axis=0)[contested].tolist()
     assert len(errors) > 100
     assert max(errors) < 1 / 255
 
