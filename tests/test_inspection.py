@@ -15,12 +15,14 @@ from seascaffold.cli import app
 from seascaffold.datasets.box_writer import write_coco
 from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.errors import InputError
+from seascaffold.importing.options import Options
+from seascaffold.importing.run import import_sources
 from seascaffold.scaffolding.constraints import box_mask, pixel_boxes
 from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.pseudo_labels import class_probability
 from seascaffold.workspace.artifacts import Artifacts
 from tests.pipeline_graph import ROOT
-from tests.tiny_dataset import run_stages, write_voyage
+from tests.tiny_dataset import ENTRY, edit, run_stages, write_voyage
 
 TRAINING, VALIDATION = "voyage-00/0001", "voyage-02/0000"
 
@@ -216,3 +218,16 @@ def test_a_frame_whose_edges_nobody_drew_goes_into_a_task_for_boxes_alone(early)
     ]
     assert [shape.get("label") for shape in alone.iterfind("image/*")] == ["buoy", "reviewed"]
     assert "water_edge" not in Path("task/boxes-only/labels.json").read_text()
+
+
+def test_a_task_comes_back_through_import_with_only_its_corrections(early):
+    file = Path("set/bay/annotations.json")
+    file.write_text(json.dumps({"a.jpg": ENTRY, "c.jpg": {"obstacles": [{"box": [5, 5, 20, 20]}]}}))
+    inspect("--cvat", "task", "*")
+    task = [Path("task/annotations.xml")]
+    assert import_sources(task, Path("set"), Options())[-1] == "Found the same labels on 4 frames already."
+
+    edit(task[0], 'xbr="20.00" ybr="20.00"', 'xbr="25.00" ybr="20.00"')
+    import_sources(task, Path("set"), Options(replace=True))
+    corrected = {"water_edges": [], "obstacles": [{"box": [5, 5, 25, 20]}]}
+    assert json.loads(file.read_text()) == {"a.jpg": ENTRY, "c.jpg": corrected}
