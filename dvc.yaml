@@ -205,8 +205,6 @@ stages:
         - data/frames.json
         - data/annotations.json
         - data/horizon.json
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/partial_labels.py
         - seascaffold/datasets/annotation.py
@@ -267,8 +265,6 @@ stages:
         - data/horizon.json
         - data/labels/${supervision.warmup}.h5
         - models/pretrained/segmenter
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/segmenter_training.py
         - stages/training.py
@@ -320,8 +316,6 @@ stages:
         - data/frames.h5
         - data/horizon.json
         - data/labels/partial.h5
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/features.py
         - seascaffold/datasets/classes.py
@@ -406,8 +400,6 @@ stages:
         - data/horizon.json
         - models/${item}
         - models/pretrained/segmenter
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/retrain.py
         - stages/segmenter_training.py
@@ -478,8 +470,6 @@ stages:
         - ${data.benchmark}
         - data/frames.json
         - data/horizon.json
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/predict.py
         - seascaffold/datasets/classes.py
@@ -667,8 +657,6 @@ stages:
         - data/frames.json
         - data/horizon.json
         - models/pretrained/detector
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/detector_training.py
         - stages/stand_in.py
@@ -768,8 +756,6 @@ stages:
         - data/blend.json
         - data/blend_frames.json
         - models/pretrained/detector
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/detector.py
         - stages/detector_training.py
@@ -861,8 +847,6 @@ stages:
         - data/blend.json
         - data/boxes.json
         - data/frames.json
-        - xflags.py
-        - xflags.py
         - stages/common.py
         - stages/suspects.py
         - seascaffold/datasets/boxes.py

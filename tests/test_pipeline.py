@@ -3,8 +3,6 @@
 import json
 import time
 
-import cv2
-
 from tests.warm_python import warm_python
 from tests.workspaces import TINY, Workspace
 
@@ -95,12 +93,6 @@ def test_experiments_metrics_and_plots(workspace):
     assert all(word in table for word in ("queued", "twice", "f1_danger"))
     workspace.run("dvc", "plots", "show")
     assert b"metrics/losses/round2.csv" in workspace.read("dvc_plots/index.html")[0]
-
-
-def test_show_draws_four_panels_of_a_training_frame(workspace):
-    workspace.run("seascaffold", "show", "voyage-00/0001")
-    assert cv2.imread(str(workspace.root / "frame.png")).shape[1] // 128 == 4
-    assert "voyage-00/0001" in workspace.run("seascaffold", "show", "voyage-0/001", fails=True)
 
 
 def test_evaluate_repeats_the_stage_and_names_a_missing_prediction(workspace):

@@ -2,7 +2,17 @@
 
 import typer
 
-from seascaffold.cli import check, deployment, experiments, metrics, models, recordings, scores, workspace
+from seascaffold.cli import (
+    check,
+    deployment,
+    experiments,
+    inspection,
+    metrics,
+    models,
+    recordings,
+    scores,
+    workspace,
+)
 from seascaffold.errors import InputError, exit_on_input_error
 
 app = typer.Typer(
@@ -12,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (recordings, check, workspace, scores, metrics, deployment, models, experiments):
+for group in (recordings, check, workspace, inspection, scores, metrics, deployment, models, experiments):
     app.add_typer(group.commands)
 
 TRAIN_EXTRA = {

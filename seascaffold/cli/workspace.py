@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from seascaffold.errors import InputError
-
 commands = Typer()
 
 
@@ -45,21 +43,6 @@ def preset(name: str) -> None:
     from seascaffold.workspace.presets import apply_preset
 
     apply_preset(Path(), name)
-
-
-@commands.command()
-def show(
-    frame: Annotated[str, Argument(help="Its name, such as voyage-00/0003.")],
-    out: Annotated[Path, Option(help="The PNG file to write.")] = Path("frame.png"),
-) -> None:
-    """Draw a frame's annotation, partial labels, pseudo labels and prediction."""
-    from seascaffold.datasets.images import write_image
-    from seascaffold.workspace.show import show_frame
-
-    if out.suffix.lower() not in (".png", ".jpg"):
-        raise InputError(f"--out {out} must end in .png or .jpg.")
-    write_image(out, show_frame(Path(), frame))
-    print(f"Wrote {out}")
 
 
 @commands.command()

@@ -1,6 +1,6 @@
 """What a training learns about its labels, and its file."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +23,14 @@ REFRESHES = 8
 class FrameEvidence:
     """The mean `loss` and `weight` of a frame's crops, where 1 is a usual weight, and each box's `doubts`.
 
-    None stands for what training never saw.
+    `box_weights` are the mean weights of the crops that showed each box. None stands for what training
+    never saw.
     """
 
     loss: float | None
     weight: float | None
     doubts: list[float | None]
+    box_weights: list[float | None] = field(default_factory=list)
 
 
 class Evidence(nn.Module):
@@ -42,6 +44,7 @@ class Evidence(nn.Module):
             "looks": torch.zeros(len(slots), 1, dtype=torch.float64),
             "logits": torch.zeros(len(slots), classes, dtype=torch.float64),
             "frames": torch.zeros(len(slots.first), 3, dtype=torch.float64),  # crops, losses, weights
+            "boxes": torch.zeros(len(slots), 2, dtype=torch.float64),  # anchors, their crops' weights
             "news": torch.zeros((), dtype=torch.int64),
         } | self.verdict._asdict()
         self._unread: list[list[Tensor]] = []
@@ -59,7 +62,8 @@ class Evidence(nn.Module):
         """What a step saw stays on its device until it is needed."""
         crops = torch.stack([torch.ones_like(weights), crop_losses.sum(1), weights * len(weights)], dim=1)
         positive = tuple(batch["positives"].T)
-        self._unread.append([batch[FRAMES].clone(), crops, batch["slots"][positive], logits[positive]])
+        anchors = [batch["slots"][positive], logits[positive], crops[positive[0], ::2]]
+        self._unread.append([batch[FRAMES].clone(), crops, *anchors])
         self.state["news"] += len(weights) * ranks.count()
         if self.state["news"] * REFRESHES >= len(self.slots):
             self._refresh_verdict()
@@ -67,8 +71,9 @@ class Evidence(nn.Module):
     def _read(self) -> None:
         by_rank = ranks.gather([[tensor.cpu() for tensor in step] for step in self._unread])
         for step in zip(*by_rank, strict=True):
-            frames, crops, anchor_slots, logits = map(torch.cat, zip(*step, strict=True))
+            frames, crops, anchor_slots, logits, weights = map(torch.cat, zip(*step, strict=True))
             self.state["frames"].index_add_(0, frames, crops.double())
+            self.state["boxes"].index_add_(0, anchor_slots.long(), weights.double())
             boxes, owners, anchors = anchor_slots.unique(return_inverse=True, return_counts=True)
             sums = logits.new_zeros(len(boxes), logits.shape[1]).index_add(0, owners, logits)
             for name, new in [("looks", 1), ("logits", sums / anchors[:, None])]:
@@ -89,11 +94,13 @@ class Evidence(nn.Module):
         self.state["news"].zero_()
 
     def by_frame(self) -> dict[str, FrameEvidence]:
-        doubts = np.split(box_doubts(self._logits(), self.slots.classes), list(self.slots.first.values())[1:])
+        doubts = box_doubts(self._logits(), self.slots.classes)
+        weights = (self.state["boxes"][:, 1] / self.state["boxes"][:, 0]).numpy()
+        boxes = np.split(np.stack([doubts, weights]), list(self.slots.first.values())[1:], axis=1)
         means = (self.state["frames"][:, 1:] / self.state["frames"][:, :1]).numpy()
         return {
-            name: FrameEvidence(*_numbers(mean), _numbers(doubt[1:]))  # type: ignore[call-arg, arg-type]
-            for name, mean, doubt in zip(self.slots.first, means, doubts, strict=True)
+            name: FrameEvidence(*_numbers(mean), *map(_numbers, each[:, 1:]))  # type: ignore[arg-type]
+            for name, mean, each in zip(self.slots.first, means, boxes, strict=True)
         }
 
 

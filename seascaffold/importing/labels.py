@@ -8,7 +8,7 @@ from seascaffold.datasets.annotation_reader import Entry, Obstacle, check_shapes
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
 from seascaffold.importing.formats.sheets import Shape, Sheet
-from seascaffold.importing.vocabulary import IGNORE, LAND, REVIEWED, WATER_EDGE, Vocabulary
+from seascaffold.importing.vocabulary import IGNORE, LAND, REVIEWED, UNLABELLED, WATER_EDGE, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ def labels_of(sheet: Sheet, size: Size, vocabulary: Vocabulary, *, edges_drawn: 
         if meaning in (WATER_EDGE, LAND):
             edges.append(_edge(shape, points, meaning, sheet.place).tolist())
         else:
-            obstacles.append(Obstacle(box=(*low.tolist(), *high.tolist()), label=meaning or None))
+            label = None if meaning in ("", UNLABELLED) else meaning
+            obstacles.append(Obstacle(box=(*low.tolist(), *high.tolist()), label=label))
             scores.append(1.0 if shape.score is None else shape.score)
     entry = Entry(water_edges=edges, obstacles=obstacles)
     check_shapes(entry, size, sheet.place)

@@ -6,17 +6,19 @@ from pathlib import Path
 
 import yaml
 
+from seascaffold.datasets.box_writer import REVIEWED, UNLABELLED, WATER_EDGE
 from seascaffold.datasets.documents import parse_yaml
 from seascaffold.datasets.labels import label_key
 from seascaffold.errors import InputError
 from seascaffold.importing.formats.sheets import Shape
 
 FILE = "labels.yaml"
-WATER_EDGE, LAND, IGNORE, REVIEWED = "water_edge", "land", "ignore", "reviewed"
+LAND, IGNORE = "land", "ignore"
 
 _USUAL = {
     **dict.fromkeys(("wateredge", "waterline", "shoreline", "coastline"), WATER_EDGE),
     **dict.fromkeys(("reviewed", "empty", "openwater"), REVIEWED),
+    UNLABELLED: UNLABELLED,
     "boat": "boat",
     "buoy": "buoy",
 }
