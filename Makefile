@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: repro test bench
@@ -17,7 +17,7 @@ bench: repro
 	.venv/bin/python -m benchmarks.reweighting
 	.venv/bin/python -m benchmarks.stages
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	.venv/bin/pip install --quiet --editable '.[train,dev]'
 	touch $@

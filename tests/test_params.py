@@ -2,6 +2,7 @@ import re
 import shutil
 
 import pytest
+import yaml
 
 from seascaffold.errors import InputError
 from seascaffold.settings.params import read_params
@@ -70,6 +71,11 @@ def test_a_preset_leaves_no_trace_in_the_next(path):
     apply_preset(path.parent, "paper")
     apply_preset(path.parent, "fast")
     assert read_params(path) == alone
+
+
+def test_a_list_can_be_rewritten_again_and_again():
+    emptied = overlay(overlay(DEFAULTS, {"detectors": ["plain"]}), {"detectors": []})
+    assert yaml.safe_load(emptied) == yaml.safe_load(DEFAULTS) | {"detectors": []}
 
 
 def test_a_bad_preset_changes_nothing(path):

@@ -81,7 +81,7 @@ def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
         tmp_path / "c",
     )
     assert history[0]["loss"] == 0
-    assert all(map(torch.equal, before, objective.parameters()))
+    assert all(map(torch.equal, before, objective.parameters(), strict=False))
 
 
 @pytest.mark.parametrize("weighting", ["equal", "gradient", "trust"])

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from seascaffold.datasets.threads import in_threads
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.geometry.image_horizon import horizon_from_image
 from seascaffold.progress import progress
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Lookout:
         )
 
 
-def for_each_frame(
+def for_each_frame[Result](
     cameras: list[FrameSources], look: Callable[[FrameSources, str, np.ndarray | None], Result], title: str
 ) -> dict[str, Result]:
     """`look(camera, name, hull)`, in threads."""

@@ -22,7 +22,7 @@ class Annotation:
     water_edges: list[np.ndarray]
     boxes: np.ndarray
 
-    def resized(self, size: Size) -> "Annotation":
+    def resized(self, size: Size) -> Annotation:
         scale = np.divide(size, self.size)
         return Annotation(size, [edge * scale for edge in self.water_edges], self.boxes * np.tile(scale, 2))
 

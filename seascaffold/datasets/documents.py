@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from xml.etree import ElementTree
 
 import yaml
@@ -20,7 +20,6 @@ MAX_TEXT_BYTES = 2**30
 MAX_XML_BYTES = 2**28
 MAX_YAML_BYTES = 2**16
 MAX_YAML_ALIASES = 20  # nested ones multiply
-Parsed = TypeVar("Parsed")
 
 
 class Schema(BaseModel):
@@ -41,7 +40,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def parse_json(path: Path, schema: type[Parsed]) -> Parsed:
+def parse_json[Parsed](path: Path, schema: type[Parsed]) -> Parsed:
     return validated(path, load_json(path), schema)
 
 
@@ -52,7 +51,7 @@ def load_json(path: Path) -> Any:
         raise InputError(f"{path} is not valid JSON: {error}. Correct it.") from None
 
 
-def parse_yaml(path: Path, schema: type[Parsed]) -> Parsed:
+def parse_yaml[Parsed](path: Path, schema: type[Parsed]) -> Parsed:
     content = load_document(path, read_text(path, MAX_YAML_BYTES))
     return validated(path, {} if content is None else content, schema)
 
@@ -93,7 +92,7 @@ _PLAIN_WORDS = {
 }
 
 
-def validated(path: Path | str, content: object, schema: type[Parsed]) -> Parsed:
+def validated[Parsed](path: Path | str, content: object, schema: type[Parsed]) -> Parsed:
     try:
         return _adapter(schema).validate_python(content)
     except ValidationError as error:

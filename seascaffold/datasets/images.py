@@ -53,7 +53,7 @@ def exif_time(path: Path) -> float | None:
     try:
         written = f"{tags[names.DateTimeOriginal]}.{fraction.strip()[:6]}{zone}"
         return datetime.strptime(written, "%Y:%m:%d %H:%M:%S.%f%z").timestamp()
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
 
 
@@ -122,7 +122,7 @@ def _opened(path: Path | str, content: io.BytesIO | None = None) -> Iterator[Ima
         raise _too_large(path) from None
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Restore it, or correct its name.") from None
-    except (OSError, ValueError, SyntaxError, cv2.error):
+    except OSError, ValueError, SyntaxError, cv2.error:
         raise _unreadable(path) from None
 
 

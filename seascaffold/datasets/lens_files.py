@@ -44,7 +44,7 @@ def read_lens(path: Path, frame_size: Size, *, camera: str | None = None, rectif
         chain = {name: part for name, part in document.items() if re.fullmatch(r"cam\d+", str(name))}
         fields = {squash(str(key)): value for key, value in (_pick(path, chain, camera) or document).items()}
         return Lens(_calibration(path, fields, frame_size, rectified), _camera_to_imu(fields))
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise InputError(
             f"{path} is not a calibration: it needs a 3x3 camera_matrix and distortion_coefficients, or "
             "Kalibr's intrinsics. Give a file from OpenCV, ROS or Kalibr, or --field-of-view."

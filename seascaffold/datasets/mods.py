@@ -91,7 +91,7 @@ def _image_size(path: Path) -> Size:
     try:
         with Image.open(path) as image:
             return image.size
-    except (OSError, Image.DecompressionBombError):
+    except OSError, Image.DecompressionBombError:
         raise InputError(
             f"{path} is missing or unreadable. Restore it, or take it out of mods.json."
         ) from None

@@ -1,7 +1,7 @@
 """The three kinds of text file in the MODS layout: annotations, coverage and calibration."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import cv2
 import numpy as np
@@ -84,9 +84,6 @@ class _CoverageFile(BaseModel):
     sequences: list[_CoverageSequence]
 
 
-_File = TypeVar("_File", bound=BaseModel)
-
-
 def read_sequences(path: Path) -> list[SequenceEntry]:
     return _read_json(path, _AnnotationFile).dataset.sequences
 
@@ -121,7 +118,7 @@ def read_calibration(path: Path) -> tuple[np.ndarray, np.ndarray]:
     return matrix, distortion.ravel()
 
 
-def _read_json(path: Path, schema: type[_File]) -> _File:
+def _read_json[File: BaseModel](path: Path, schema: type[File]) -> File:
     try:
         return schema.model_validate_json(_read_text(path, MAX_JSON_BYTES))
     except ValidationError as error:

@@ -26,7 +26,7 @@ class Column:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {self.name} {self.cells[row]!r} {problem}")
 
-    def select(self, rows: Sequence[int]) -> "Column":
+    def select(self, rows: Sequence[int]) -> Column:
         return replace(self, cells=[self.cells[row] for row in rows], lines=[self.lines[row] for row in rows])
 
 

@@ -4,13 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
-Result = TypeVar("Result")
 _THREADS = min(8, os.cpu_count() or 1)
 
 
-def in_threads(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+def in_threads[Result](jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     """Results in order. Unlike `Executor.map`, it runs only a few jobs ahead, which bounds the memory."""
     with ThreadPoolExecutor(_THREADS) as pool:
         pending: deque[Future[Result]] = deque()

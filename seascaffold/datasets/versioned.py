@@ -19,7 +19,7 @@ def write_json(path: Path, payload: Mapping[str, Any]) -> None:
 def read_json(path: Path) -> dict[str, Any]:
     try:
         payload = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"{path} is missing or damaged. Run `dvc repro` or `dvc pull` first.") from None
     if not isinstance(payload, dict) or payload.pop("format", None) != FORMAT:
         raise InputError(f"{path} is from another version of seascaffold. Run `dvc repro`.")

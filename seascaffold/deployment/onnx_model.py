@@ -46,5 +46,5 @@ def _card(metadata: dict[str, str], name: str) -> Card:
         if described["format"] != FORMAT:
             raise InputError(f"{name} has model format {described['format']}. Upgrade seascaffold.")
         return TypeAdapter(Card).validate_python(described)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(f"{name} lacks seascaffold's metadata. Make it with `seascaffold export`.") from None

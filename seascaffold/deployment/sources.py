@@ -108,10 +108,11 @@ def _recorded(
 
 
 def _benchmark(frames: list[ModsFrame], options: Options, prefix: str) -> Iterator[Frame]:
-    for _, sequence in groupby(frames, lambda frame: (frame.sequence, frame.truth.camera.size)):
+    for _, sequence in groupby(frames, lambda frame: (frame.sequence, frame.truth.size)):
         rig = None
         for frame in sequence:
-            camera, horizon = frame.truth.camera, None
+            assert frame.truth.view, "the layout gives every frame a calibration"
+            camera, horizon = frame.truth.view.camera, None
             if rig is None:
                 lens = named_lens(frame.image, camera.size, camera.matrix, camera.distortion, "pinhole")
                 rig = Rig(lens, options.camera_height, frame.ignore_mask)

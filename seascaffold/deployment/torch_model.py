@@ -37,7 +37,7 @@ def read_folder(folder: Path) -> tuple[Card, Graph]:
     try:
         is_detector = "tiling" in json.loads((folder / "model.json").read_bytes())
         odds = load_odds(folder)
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         raise InputError(
             f"{folder} is not a whole model folder. Give one such as models/segmenter or "
             "models/detectors/plain, after `dvc repro` or `dvc pull`."

@@ -34,7 +34,7 @@ class Detector(RetinaNet):
         save_model(folder, self, self.description)
 
     @staticmethod
-    def load(folder: Path) -> "Detector":
+    def load(folder: Path) -> Detector:
         return load_model(folder, Description, Detector)
 
     def detect_all(self, images: Mapping[str, Path], threshold: float = LEAST_SCORE) -> dict[str, FrameBoxes]:

@@ -1,14 +1,12 @@
 """A number for each claim that labels make: a frame's "nothing else is here", then each of its boxes."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from seascaffold.datasets.boxes import FrameBoxes
-
-Index = TypeVar("Index", int, np.ndarray)
 
 
 class Slots:
@@ -22,7 +20,7 @@ class Slots:
     def __len__(self) -> int:
         return len(self.frame)
 
-    def of(self, frame: str, boxes: Index) -> Index:
+    def of[Index: (int, np.ndarray)](self, frame: str, boxes: Index) -> Index:
         """Box -1 stands for the background."""
         return self.first[frame] + 1 + boxes
 
@@ -34,7 +32,7 @@ class Verdict(NamedTuple):
     trust: torch.Tensor
 
     @staticmethod
-    def on_trust(slots: Slots) -> "Verdict":
+    def on_trust(slots: Slots) -> Verdict:
         """The labels as they are. Shared, so that the processes that load crops see it change."""
         trust = torch.ones(len(slots), dtype=torch.float64)
         return Verdict(torch.tensor(slots.classes).share_memory_(), trust.share_memory_())

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -17,11 +16,8 @@ from seascaffold.progress import progress
 _BLACK_RED_GREEN = np.array([(0, 0, 0), (255, 0, 0), (0, 255, 0)], np.uint8)
 _MAX_THREADS = 8
 
-Truth = TypeVar("Truth")
-Result = TypeVar("Result")
 
-
-def measure_predictions(
+def measure_predictions[Truth, Result](
     frames: Mapping[str, Truth], predictions: Path, measure: Callable[[Truth, Path], Result]
 ) -> dict[str, Result]:
     """`measure` each frame with its NAME.png. Results hold no masks, so a thread keeps just one frame."""

@@ -11,7 +11,8 @@ def format_table(title: str, rows: Mapping[str, Metrics]) -> str:
     lines = [[title, *keys], *([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items())]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in lines
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths, strict=False)]).rstrip()
+        for name, *cells in lines
     )
 
 

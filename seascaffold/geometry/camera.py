@@ -25,7 +25,7 @@ class Camera:
     distortion: np.ndarray
 
     @classmethod
-    def from_field_of_view(cls, size: Size, horizontal_degrees: float) -> "Camera":
+    def from_field_of_view(cls, size: Size, horizontal_degrees: float) -> Camera:
         width, height = size
         focal = width / 2 / np.tan(np.radians(horizontal_degrees) / 2)
         matrix = np.array([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]])
@@ -56,7 +56,7 @@ class Fisheye(Camera):
     """The equidistant model of OpenCV's fisheye module and of Kalibr. Unlike theirs, it holds past 180°."""
 
     @classmethod
-    def from_field_of_view(cls, size: Size, horizontal_degrees: float) -> "Fisheye":
+    def from_field_of_view(cls, size: Size, horizontal_degrees: float) -> Fisheye:
         matrix = Camera.from_field_of_view(size, horizontal_degrees).matrix
         matrix[[0, 1], [0, 1]] = size[0] / np.radians(horizontal_degrees)
         return cls(size, matrix, np.zeros(4))

@@ -33,7 +33,7 @@ class Reading:
     def verticals(self) -> Verticals:
         return Verticals(self.log.times, self.log.attitudes.as_matrix()[:, 2].T.copy())
 
-    def in_a_mirror(self) -> "Reading":
+    def in_a_mirror(self) -> Reading:
         """With pitch and yaw negated, as when the log's z is up and was taken to be down."""
         flipped = Rotation.from_quat(self.log.attitudes.as_quat() * (1, -1, -1, 1))
         return Reading(replace(self.log, attitudes=flipped), self.mounting, mirrored=True)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel
 from safetensors import SafetensorError
@@ -13,8 +12,6 @@ from torch import nn
 from seascaffold.errors import InputError
 
 FORMAT = 1
-Description = TypeVar("Description", bound=BaseModel)
-Model = TypeVar("Model", bound=nn.Module)
 
 
 def save_model(folder: Path, model: nn.Module, description: BaseModel) -> None:
@@ -25,7 +22,9 @@ def save_model(folder: Path, model: nn.Module, description: BaseModel) -> None:
     (folder / "weights.safetensors").write_bytes(save(weights))
 
 
-def load_model(folder: Path, schema: type[Description], build: Callable[[Description], Model]) -> Model:
+def load_model[Description: BaseModel, Model: nn.Module](
+    folder: Path, schema: type[Description], build: Callable[[Description], Model]
+) -> Model:
     try:
         described = json.loads((folder / "model.json").read_bytes())
         if described["format"] != FORMAT:

@@ -54,7 +54,7 @@ class Segmenter(nn.Module):
         save_model(folder, self, Description(size=self.size, network=self.settings))
 
     @staticmethod
-    def load(folder: Path) -> "Segmenter":
+    def load(folder: Path) -> Segmenter:
         return load_model(folder, Description, lambda saved: Segmenter(saved.network, saved.size))
 
     def forward(self, images: Tensor, horizons: Tensor) -> Segmentation:

@@ -21,7 +21,7 @@ def partial_labels(
     certainty = (allowed & (choices == 1)).astype(np.float32)
 
     size = hull.shape[1], hull.shape[0]
-    scale = np.float32(np.sqrt(PAPER_PIXELS / hull.size))
+    scale = (PAPER_PIXELS / hull.size) ** 0.5
     rows, distance = _distance_to_edges(annotation, size, reach=settings.theta_w / scale)
     distance *= scale
     near_edge = regions.above_edge[rows] & (choices[rows] > 1) & (distance < settings.theta_w)

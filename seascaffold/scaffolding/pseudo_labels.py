@@ -120,5 +120,5 @@ class _Axis:
 
     @staticmethod
     @cache
-    def of(cells: int, pixels: int) -> "_Axis":
+    def of(cells: int, pixels: int) -> _Axis:
         return _Axis(cells, pixels)

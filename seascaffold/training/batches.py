@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -13,7 +12,6 @@ from seascaffold.errors import InputError
 from seascaffold.training import ranks
 from seascaffold.training.device import Device
 
-Item = TypeVar("Item")
 Batch = dict[str, torch.Tensor]
 ON_HOST = "host "
 """Before the key of a tensor that is not to move to the device."""
@@ -23,7 +21,7 @@ MOST_WORKERS = 8
 
 
 @dataclass(frozen=True)
-class Batches(Generic[Item]):
+class Batches[Item]:
     """Each epoch deals all `items` out in a new order; `load` turns a hand of them into tensors.
 
     `load` spawns a generator for each item, so that an item comes out the same however the hand is split.

@@ -3,14 +3,11 @@
 import atexit
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch import distributed as dist
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def join(on_gpu: bool) -> None:
@@ -70,7 +67,7 @@ def average(tensors: Sequence[Tensor]) -> None:
             tensor.copy_(values.view(tensor.shape))
 
 
-def gather(own: Item) -> list[Item]:
+def gather[Item](own: Item) -> list[Item]:
     """What each rank passed, in the order of the ranks."""
     gathered = [own] * count()
     if count() > 1:
@@ -78,11 +75,11 @@ def gather(own: Item) -> list[Item]:
     return gathered
 
 
-def share_of(items: Sequence[Item]) -> Sequence[Item]:
+def share_of[Item](items: Sequence[Item]) -> Sequence[Item]:
     return items[rank() :: count()]
 
 
-def shared_map(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def shared_map[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """All results in order, of which each rank computes its share."""
     for first in range(0, len(items), count()):
         own = share_of(items[first : first + count()])

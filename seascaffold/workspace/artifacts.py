@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +21,6 @@ from seascaffold.scaffolding.pseudo_labels import class_similarity, consolidate
 from seascaffold.workspace.detector_artifacts import DetectorArtifacts
 from seascaffold.workspace.outputs import Outputs, RevisionOutputs
 from seascaffold.workspace.scored_artifacts import ScoredArtifacts
-
-File = TypeVar("File", LabelFile, FeatureFile)
 
 
 class UnknownFrameError(InputError, KeyError):
@@ -89,11 +87,11 @@ class Artifacts(Mapping[str, InspectedFrame]):
         similar = get_close_matches(str(name), self, cutoff=0)
         return UnknownFrameError(f"There is no frame {name!r}. Frames are named like {', '.join(similar)}.")
 
-    def _open(self, kind: type[File], output: str) -> File | None:
+    def _open[File: (LabelFile, FeatureFile)](self, kind: type[File], output: str) -> File | None:
         path = self.outputs.find(output)
         try:
             return kind(path) if path else None
-        except (OSError, KeyError):  # its stage is running, or was stopped
+        except OSError, KeyError:  # its stage is running, or was stopped
             self.unfinished.append(output)
             return None
 

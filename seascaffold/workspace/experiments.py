@@ -9,15 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from dvc.api import DVCFileSystem
 
 from seascaffold.errors import InputError
 from seascaffold.progress import progress
-
-Plan = TypeVar("Plan")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -46,6 +43,6 @@ class Experiments:
         files = DVCFileSystem(str(self.root), rev=f"{name}-{self.started}")
         return json.loads(files.read_bytes(f"metrics/{report}.json"))
 
-    def each(self, run: Callable[[Plan], Result], plans: Sequence[Plan]) -> list[Result]:
+    def each[Plan, Result](self, run: Callable[[Plan], Result], plans: Sequence[Plan]) -> list[Result]:
         with ThreadPoolExecutor(self.jobs) as pool:
             return list(progress(pool.map(run, plans), "Experiments", len(plans), unit="experiment"))

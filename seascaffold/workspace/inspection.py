@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import filter as matching
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from seascaffold.progress import progress
 from seascaffold.report.page import Page, Row
 from seascaffold.workspace.artifacts import Artifacts
 
-Result = TypeVar("Result")
 _MAX_THREADS = 8
 
 
@@ -43,7 +41,7 @@ def select_frames(artifacts: Artifacts, patterns: Sequence[str]) -> list[str]:
     return [name for name in names if name in chosen or not patterns]
 
 
-def for_each_frame(work: Callable[[str], Result], names: Sequence[str], title: str) -> list[Result]:
+def for_each_frame[Result](work: Callable[[str], Result], names: Sequence[str], title: str) -> list[Result]:
     # Once a block this large has been freed, glibc reuses each frame's arrays and does not map them anew.
     np.empty(30 * 2**20, np.uint8)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
 import yaml
 from pydantic import BaseModel
@@ -49,7 +50,7 @@ def add_setting(params: str, defaults: str, key: Key) -> str:
 
 def _section(text: str, path: list[str]) -> yaml.MappingNode | None:
     """None where the section only refers to another."""
-    node = yaml.compose(text, yaml.SafeLoader)
+    node: Any = yaml.compose(text, yaml.SafeLoader)
     for part in path:
         key, node = next(((key, value) for key, value in node.value if key.value == part), (None, None))
         if key is None or node.start_mark.index < key.start_mark.index:

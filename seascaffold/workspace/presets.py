@@ -57,5 +57,7 @@ def _merge(document: Any, values: Mapping[str, Any]) -> None:
     for key, value in values.items():
         if value and isinstance(value, Mapping) and isinstance(document.get(key), Mapping):
             _merge(document[key], value)
+        elif isinstance(value, list) and isinstance(document.get(key), list):
+            document[key][:] = value  # in place, so that it keeps its brackets
         else:
             document[key] = value

@@ -19,6 +19,7 @@ IGNORED = {
 }
 _PATTERNS = [
     ".github/workflows/metrics.yml",
+    ".python-version",
     "dvc.yaml",
     "params.yaml",
     "presets/*.yaml",
@@ -63,7 +64,7 @@ def read_record(root: Path) -> dict[Path, str]:
         record = json.loads((root / RECORD).read_bytes())
         if record["format"] == 1:
             return {Path(path): value for path, value in record["files"].items() if _is_inside(Path(path))}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         pass
     raise InputError(f"{RECORD} is missing or unreadable. Go to a workspace's root, or restore it from git.")
 
