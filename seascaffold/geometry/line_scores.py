@@ -73,4 +73,4 @@ def _from_below(values: np.ndarray, rows: int) -> np.ndarray:
 
 
 def _length(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(sum(part**2 for part in np.moveaxis(vectors, -1, 0)))
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
