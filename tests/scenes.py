@@ -1,6 +1,8 @@
 """Small labelled scenes, for tests that train."""
 
 from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
 
 import numpy as np
 import torch
@@ -55,10 +57,11 @@ def shore_crops(folder, **augmentation):
         name: partial_labels(find_regions(drawn, horizon, (128, 96)), drawn, hull, PARAMS.partial_labels)
         for name, drawn in annotations.items()
     }
-    write_labels(folder / "labels.h5", labels.items())
+    path = Path(mkdtemp(dir=folder), "labels.h5")
+    write_labels(path, labels.items())
     return Samples(
         frames,
-        LabelFile(folder / "labels.h5"),
+        LabelFile(path),
         annotations,
         dict.fromkeys(frames, horizon),
         PARAMS.augmentation.model_copy(update=augmentation),

@@ -12,6 +12,7 @@ from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
 from seascaffold.training.batches import ON_HOST
+from tests.scenes import shore_crops
 from seascaffold.training.colour import jitter_colour
 
 PARAMS = read_params(Path(__file__).parents[1] / "params.yaml")
@@ -48,6 +49,18 @@ def test_image_labels_horizon_and_boxes_move_together(seed, tmp_path):
     rows, columns = np.nonzero(inside & (moved == OBSTACLE))
     expected = [0, columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
     assert batch[ON_HOST + "boxes"].tolist() == [pytest.approx(expected, abs=1)]
+
+
+def test_a_pasted_obstacle_brings_its_label_and_its_box(tmp_path):
+    still = {"rotation": 0, "zoom": 1, "flip": 0, "colour": 0, "haze": 0, "paste": 10}
+    samples = shore_crops(tmp_path, **still)
+    batch = samples.load(["a"], np.random.default_rng(0))  # a frame without a buoy
+    white, boxes = batch["image"][0].amin(2) > 190, batch[ON_HOST + "boxes"][:, 1:].numpy()
+    assert len(boxes) >= 2
+    assert all(white[y0:y1, x0:x1].float().mean() > 0.8 for x0, y0, x1, y1 in boxes)
+    assert (boxes[:, 1] > 40).all()
+    assert not (white & batch["clear"][0]).any()
+    assert batch["certainty"][0, WATER][white].float().mean() < 20
 
 
 def test_edges_and_small_boxes_weigh_more():

@@ -130,7 +130,12 @@ def test_without_an_imu_no_time_or_calibration_is_needed():
         ("imu.csv", ",0,", ",1,", {"inventory/horizon.json", "horizon.json"}),
         ("calibration.yaml", "90", "80", {"inventory/horizon.json", "horizon.json"}),
         ("frames.csv", ",2,", ",2.1,", {"inventory/horizon.json", "horizon.json"}),
-        ("frames.csv", "2,train", "2,val", {"inventory/frames.json", "inventory/masks.json", "frames.json"}),
+        (
+            "frames.csv",
+            "2,train",
+            "2,val",
+            {"inventory/frames.json", "inventory/masks.json", "inventory/training_masks.json", "frames.json"},
+        ),
         ("frames.csv", "a.jpg,1,train\nb.jpg,2,train", "b,2.0,train\na,1,train", set()),
     ],
 )

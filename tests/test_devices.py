@@ -1,6 +1,7 @@
 """A step comes out the same however it is run. Under torchrun, this file takes the steps of each rank."""
 
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -104,6 +105,13 @@ def test_parts_add_up_to_the_gradient_of_the_batch(tmp_path):
 
     whole = gradient(None)
     assert (gradient(3) - whole).norm() < 1e-4 * whole.norm()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_batches_can_be_sent_to_the_processes_that_feed_a_gpu(tmp_path, kind):
+    batches = prepared(kind, tmp_path)[2]
+    sent = pickle.loads(pickle.dumps(batches))
+    torch.testing.assert_close(sent.part(3, range(2)), batches.part(3, range(2)))
 
 
 @needs_gpu

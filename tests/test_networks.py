@@ -88,7 +88,7 @@ def test_the_horizon_matters_only_when_used(decoder, use_horizon):
 def test_mixed_precision_trains_every_weight(decoder, batch_size, use_horizon):
     device = Device(torch.device("cpu"), bfloat16=True)
     model = device.hold_for_training(build("test_efficientnet", decoder=decoder, use_horizon=use_horizon))
-    with device.autocast():
+    with device.training_pass():
         logits = model(*random_batch(batch_size)).logits
     logits.square().mean().backward()
     assert logits.dtype == torch.float32

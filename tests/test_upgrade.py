@@ -33,7 +33,7 @@ def make_earlier(root):
     del earlier[ADDED]
     (root / ADDED).unlink(missing_ok=True)
     params = (root / PARAMS).read_text() if (root / PARAMS).exists() else DEFAULTS
-    earlier |= {RECORD: record_of(earlier), PARAMS: without(params, "  from_image:").encode()}
+    earlier |= {RECORD: record_of(earlier), PARAMS: without(params, "  theta_w:").encode()}
     for path, content in earlier.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content)
@@ -58,12 +58,13 @@ def test_an_upgrade_keeps_settings_and_data_and_only_the_changed_stages_are_stal
 
     output = CliRunner().invoke(app, ["upgrade"]).output
     assert (
-        f"Wrote {ADDED}\nWrote {CHANGED}\nRemoved {RETIRED}\nAdded the setting horizon.from_image" in output
+        f"Wrote {ADDED}\nWrote {CHANGED}\nRemoved {RETIRED}\nAdded the setting partial_labels.theta_w"
+        in output
     )
     assert workspace.read(PARAMS, CHANGED) == [*params, NEW[CHANGED]]
     assert workspace.run("git", "status", "--porcelain") == " M dvc.lock\n"
     with Repo() as repo:
-        assert set(repo.status()) == {"horizon", "evaluate@warmup", "evaluate@segmenter"}
+        assert set(repo.status()) == {"partial_labels@weak", "evaluate@warmup", "evaluate@segmenter"}
     assert CliRunner().invoke(app, ["upgrade"]).output == "The workspace is up to date.\n"
 
 

@@ -12,7 +12,7 @@ from seascaffold.training import ranks
 from seascaffold.training.batches import Batch
 
 # torch's forward mode uses it.
-warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")
+warnings.filterwarnings("ignore", "`torch.jit.script` is")
 
 
 def alignments(losses: CropLosses, batch: Batch, checked: Batch) -> Tensor:
