@@ -12,8 +12,8 @@ from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
 from seascaffold.training.batches import ON_HOST
-from tests.scenes import shore_crops
 from seascaffold.training.colour import jitter_colour
+from tests.scenes import shore_crops
 
 PARAMS = read_params(Path(__file__).parents[1] / "params.yaml")
 
@@ -57,7 +57,8 @@ def test_a_pasted_obstacle_brings_its_label_and_its_box(tmp_path):
     batch = samples.load(["a"], np.random.default_rng(0))  # a frame without a buoy
     white, boxes = batch["image"][0].amin(2) > 190, batch[ON_HOST + "boxes"][:, 1:].numpy()
     assert len(boxes) >= 2
-    assert all(white[y0:y1, x0:x1].float().mean() > 0.8 for x0, y0, x1, y1 in boxes)
+    assert all(white[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1].all() for x0, y0, x1, y1 in boxes)
+    assert sum(white[y0:y1, x0:x1].sum() for x0, y0, x1, y1 in boxes) == white.sum()
     assert (boxes[:, 1] > 40).all()
     assert not (white & batch["clear"][0]).any()
     assert batch["certainty"][0, WATER][white].float().mean() < 20
