@@ -214,6 +214,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/store.py
+        - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
         - seascaffold/geometry/camera.py
@@ -370,6 +371,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/store.py
+        - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
         - seascaffold/geometry/boxes.py

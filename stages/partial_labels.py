@@ -1,6 +1,6 @@
 """Label the pixels of each training frame that its annotation and horizon settle (eqs. 1 and 2)."""
 
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from seascaffold.datasets.annotation import read_annotations
@@ -8,6 +8,7 @@ from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.datasets.images import size_of
 from seascaffold.datasets.index import read_index
+from seascaffold.datasets.threads import in_threads
 from seascaffold.errors import InputError
 from seascaffold.progress import progress
 from seascaffold.scaffolding.constraints import find_regions
@@ -26,14 +27,14 @@ def main(params: Params) -> None:
         raise InputError("No training frame has an annotation. Add some: see docs/data.md.")
     conflicts = {}
 
-    def labelled() -> Iterator[tuple[str, Labels]]:
-        for name in progress(names, "Partial labels"):
-            hull = frames.hull(name)
-            regions = find_regions(annotations[name], horizons.get(name), size_of(hull))
-            conflicts[name] = int((regions.conflicts & ~hull).sum())
-            yield name, partial_labels(regions, annotations[name], hull, params.partial_labels)
+    def label(name: str) -> tuple[str, Labels]:
+        hull = frames.hull(name)
+        regions = find_regions(annotations[name], horizons.get(name), size_of(hull))
+        conflicts[name] = int((regions.conflicts & ~hull).sum())
+        return name, partial_labels(regions, annotations[name], hull, params.partial_labels)
 
-    write_labels(Path("data/labels/partial.h5"), labelled())
+    jobs = (partial(label, name) for name in progress(names, "Partial labels"))
+    write_labels(Path("data/labels/partial.h5"), in_threads(jobs))
     write_metrics("partial_labels", {"frames": len(names), "conflict_pixels": sum(conflicts.values())})
     if worst := sorted(filter(conflicts.get, names), key=lambda name: -conflicts[name])[:5]:
         print(f"Water edges lie above the horizon, most in {', '.join(worst)}. Check the IMU there.")

@@ -1,10 +1,12 @@
 """Complete the partial labels from the stored features (eqs. 4 to 7). No network runs."""
 
+from functools import partial
 from pathlib import Path
 
 from seascaffold.datasets.annotation import read_annotations
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.images import size_of
+from seascaffold.datasets.threads import in_threads
 from seascaffold.progress import progress
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.features import FeatureFile
@@ -24,7 +26,8 @@ def main(params: Params, student: str) -> None:
         boxes = pixel_boxes(annotations[name].resized(size_of(image)).boxes)
         return name, pseudo_labels(image, store[name], partials[name], boxes, params.pseudo_labels)
 
-    write_labels(Path(f"data/labels/{student}.h5"), map(complete, progress(store.names, "Pseudo labels")))
+    jobs = (partial(complete, name) for name in progress(store.names, "Pseudo labels"))
+    write_labels(Path(f"data/labels/{student}.h5"), in_threads(jobs))
 
 
 if __name__ == "__main__":
