@@ -42,12 +42,27 @@ def test_what_opencv_saves_is_read(name):
 
 
 @pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        (KALIBR.replace("equidistant", "radial-tangential"), "pinhole"),
+        (KALIBR.replace("pinhole", "plumb_bob").replace("distortion_model", "note"), "pinhole"),
+        (KALIBR.replace("pinhole", "equidistant").replace("distortion_model", "note"), "fisheye"),
+        (f"K1: [1]\nD1: []\nK2: {MATRIX.tolist()}\nD2: {COEFFICIENTS}\nfisheye_model: 1", "fisheye"),
+    ],
+)
+def test_each_tool_names_the_model_in_its_own_way(text, model):
+    lens = read_lens(write("lens.yaml", text), SIZE, camera="cam2").calibration
+    assert (lens.model, lens.matrix[0], lens.distortion) == (model, (300, 0, 322), COEFFICIENTS)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (KALIBR + KALIBR.replace("cam0", "cam1"), "cam0, cam1 with --camera"),
         (KALIBR.replace("pinhole", "omni"), "model omni is unknown"),
         (KALIBR.replace("distortion_model", "note"), "fisheye's or a pinhole's"),
         ("a: &a [1]\nb: [" + "*a, " * 21 + "]", "over 20 YAML aliases"),
+        (f"M1: {MATRIX.tolist()}\nD1: []\nM2: {MATRIX.tolist()}\nD2: []", "cam1, cam2 with --camera"),
         ("names: [boat]", "is not a calibration"),
     ],
 )
@@ -77,10 +92,12 @@ def test_a_fisheye_may_see_past_its_sides():
     assert horizon_from_gravity(camera, np.array([0, 1.0, 0]), 1).rows(SIZE) == pytest.approx(240)
 
 
-def test_kalibr_gives_the_mounting_and_the_clock_offset():
+@pytest.mark.parametrize("key", ["T_cam_imu", "T_imu_cam"])
+def test_kalibr_gives_the_mounting_and_the_clock_offset(key):
     # The IMU has the axes of a level camera, and this one looks 30° down.
     rows = [[1, 0, 0, 0], [0, 0.8660254, -0.5, 0], [0, 0.5, 0.8660254, 0], [0, 0, 0, 1]]
-    write("lens.yaml", f"{KALIBR}  T_cam_imu: {rows}\n  timeshift_cam_imu: 0.03\n")
+    rows = rows if key == "T_cam_imu" else np.transpose(rows).tolist()
+    write("lens.yaml", f"{KALIBR}  {key}: {rows}\n  timeshift_cam_imu: 0.03\n")
     write(
         "log.csv",
         "time,gx,gy,gz (deg/s),ax,ay,az\n" + "".join(f"{t / 5},0,0,0,0,-9.8,0\n" for t in range(20)),

@@ -52,6 +52,9 @@ def write(tmp_path):
     [
         ("t,Roll,Pitch,Heading", (TIMES, ANGLES), {}),
         ("TimeUS,ATT.Roll,ATT.Pitch", (TIMES * 1e6, ANGLES[:, :2]), {}),
+        ("time [msec],boat_roll,boat_pitch", (TIMES * 1e3, ANGLES[:, :2]), {}),
+        ("ros_time,quat_i,quat_j,quat_k,quat_real", (TIMES, BOAT.as_quat()), {}),
+        ("stamp,roll,pitch", (TIMES, ANGLES[:, :2]), {}),
         ("Zeit,roll,pitch", (TIMES * 1e3, ANGLES[:, :2]), {"imu_time": "zeit"}),
         ("sec,nanosec,qx,qy,qz,qw", (START + TIMES // 1, TIMES % 1 * 1e9, BOAT.as_quat()), {}),
         ("time,roll,pitch\ns,rad,rad", (TIMES, np.radians(ANGLES[:, :2])), {}),
@@ -74,6 +77,15 @@ def test_every_convention_gives_the_same_roll_and_pitch(write, header, columns, 
     assert np.abs(tilts(log) - ANGLES[:, :2]).max() < (0.15 if "gx" in header else 0.001)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_log_as_excel_saves_it(tmp_path, encoding):
+    text = "Time (µs)\tRoll [°]\tPitch [°]\r\n0\t0,125\t1,250\r\n20000\t1,500\t2,375\r\n"
+    (tmp_path / "log.txt").write_bytes(text.encode(encoding))
+    log = read(tmp_path / "log.txt")
+    assert log.times == pytest.approx([0, 0.02])
+    assert tilts(log).ravel() == pytest.approx([0.125, 1.25, 1.5, 2.375])
+
+
 def test_a_header_may_be_a_comment(write):
     path = write("# ground truth\n# timestamp qx qy qz qw", TIMES, BOAT.as_quat(), delimiter=" ")
     assert tilts(read(path)) == pytest.approx(ANGLES[:, :2], abs=1e-3)
@@ -88,6 +100,7 @@ def test_a_header_may_be_a_comment(write):
         ("time,gx,gy,gz,ax,ay,az", (TIMES, rates("dfr"), force("dfr")), "z is not vertical.*--imu-axes dfr"),
         ("time,roll,pitch,ax,ay,az", (TIMES, ANGLES[:, :2], force("dfr")), "contradicts the accelerometer"),
         ("time,gx,gy,gz,ax,ay,az", (TIMES, rates("frd") * 131, force("frd")), "raw counts"),
+        ("time,roll,pitch", (TIMES % 10.01, ANGLES[:, :2]), "starts again at 0.010 s"),
         ("roll,pitch", (ANGLES[:, :2],), "no column of times"),
         ("time,lat,lon", (ANGLES,), "no header with the columns roll and pitch, or"),
     ],

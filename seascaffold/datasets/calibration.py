@@ -15,9 +15,11 @@ from seascaffold.geometry.camera import Camera, Fisheye, Size
 
 Pixels = Annotated[int, Field(gt=1, le=2**16)]
 Row = tuple[Finite, Finite, Finite]
-_MODELS = dict.fromkeys(("", "none", "pinhole", "plumb_bob", "rational_polynomial", "radtan"), "pinhole") | (
-    dict.fromkeys(("equidistant", "equi", "fisheye", "kannala_brandt"), "fisheye")
-)
+MODELS = {
+    **dict.fromkeys(("", "none", "pinhole", "plumb_bob", "rational_polynomial"), "pinhole"),
+    **dict.fromkeys(("radtan", "radial-tangential"), "pinhole"),
+    **dict.fromkeys(("equidistant", "equi", "fisheye", "kannala_brandt"), "fisheye"),
+}
 
 
 class Mounting(Schema):
@@ -79,11 +81,11 @@ def named_lens(
     place: Path | str, size: Size, matrix: ArrayLike, distortion: ArrayLike, model: str
 ) -> Calibration:
     """`model` is the name that ROS or Kalibr gives the distortion."""
-    if model.lower() not in _MODELS:
+    if model.lower() not in MODELS:
         raise InputError(f"{place}: the lens model {model} is unknown. Calibrate as radtan or equidistant.")
     lens = {"width": size[0], "height": size[1], "matrix": np.asarray(matrix).tolist()}
     coefficients = np.ravel(distortion).tolist()
-    kind = _MODELS[model.lower()] if coefficients else "pinhole"
+    kind = MODELS[model.lower()] if coefficients else "pinhole"
     if kind == "fisheye" and not any(coefficients[4:]):
         coefficients = coefficients[:4]  # some drivers always publish five
     return validated(place, lens | {"distortion": coefficients, "model": kind}, Calibration)

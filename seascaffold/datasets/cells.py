@@ -3,21 +3,34 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import numpy as np
 
 from seascaffold.datasets.headers import Heading
 from seascaffold.datasets.tables import Column
+from seascaffold.errors import InputError
 
 TIME = Heading(
     ("time", "timestamp", "datetime"),
-    {"s": 1, "sec": 1, "seconds": 1, "utc": 1, "ms": 1e-3, "milliseconds": 1e-3, "us": 1e-6, "ns": 1e-9},
+    {"utc": 1}
+    | {
+        unit: factor
+        for short, long, factor in (
+            ("", "", 1),
+            ("m", "milli", 1e-3),
+            ("u", "micro", 1e-6),
+            ("n", "nano", 1e-9),
+        )
+        for unit in (f"{short}s", f"{short}sec", f"{short}secs", f"{long}seconds")
+    },
 )
 ANGLE_UNITS = dict.fromkeys(("deg", "degree", "degrees"), 1.0) | dict.fromkeys(
     ("rad", "radian", "radians"), 180 / np.pi
 )
 # A spreadsheet counts dates in days, which would hide every gap. These are the years 1982 to 2064.
 _DAY_NUMBERS = (30_000, 60_000)
+_SESSION = 50  # rows in order of time, which a shuffled table never has
 
 _DECORATION = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys(" \xa0\u202f'°"))
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
@@ -62,7 +75,7 @@ def _decimal_mark(column: Column) -> str:
         if mark in cell and not _GROUPED[mark].fullmatch(cell):
             return mark
     with_comma = [row for row, cell in enumerate(cells) if cell.count(",") == 1]
-    if with_comma and column.delimiter != ";":
+    if with_comma and not column.decimal_comma:
         raise column.error(with_comma[0], "may have decimals or thousands. Write numbers like 1234.5.")
     return "," if with_comma else "."
 
@@ -97,6 +110,18 @@ def is_calendar(column: Column) -> bool:
 def refuse_day_counts(column: Column, rising: np.ndarray) -> None:
     if _DAY_NUMBERS[0] < rising[0] < _DAY_NUMBERS[1] and np.diff(rising).mean() < 1e-4:
         raise column.error(0, "looks like a spreadsheet's count of days. Give seconds, or save it as a date.")
+
+
+def refuse_restarts(source: object, times: np.ndarray) -> None:
+    """Sorting would shuffle together two sessions of a logger whose clock starts again."""
+    runs = np.split(times, np.flatnonzero(np.diff(times) < -1) + 1)
+    spans = sorted((run.min(), run.max()) for run in runs if len(run) >= _SESSION)
+    for (_, end), (start, _) in pairwise(spans):
+        if start < end - 1:
+            raise InputError(
+                f"{source}: its clock starts again at {start:.3f} s, so it holds several sessions. "
+                "Keep the rows of this recording's."
+            )
 
 
 def _clock(moment: re.Match[str]) -> float:

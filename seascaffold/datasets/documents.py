@@ -1,5 +1,6 @@
 """Text, JSON, YAML and XML files that people write, checked against a schema."""
 
+import codecs
 import json
 import re
 from collections import Counter
@@ -29,14 +30,19 @@ class Schema(BaseModel):
 Finite = Annotated[Number, Field(allow_inf_nan=False)]
 
 
-def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES, otherwise: str | None = None) -> str:
+    """UTF-8, or the UTF-16 that Excel and PowerShell save, or `otherwise` that encoding."""
     try:
         if path.stat().st_size > max_bytes:
             raise InputError(f"{path} is over the limit of {max_bytes:,} bytes. Split or shorten it.")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return path.read_text("utf-16" if wide else "utf-8-sig")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check its path.") from None
     except UnicodeDecodeError:
+        if otherwise:
+            return path.read_text(otherwise, "replace")
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from seascaffold.datasets.cells import ANGLE_UNITS, TIME, numbers, refuse_day_counts, seconds
+from seascaffold.datasets.cells import ANGLE_UNITS, TIME, numbers, refuse_day_counts, refuse_restarts, seconds
 from seascaffold.datasets.headers import Heading
 from seascaffold.datasets.tables import Column, read_table
 from seascaffold.errors import InputError
@@ -35,7 +35,8 @@ def read_imu(path: Path) -> tuple[np.ndarray, Rotation]:
     for column, values in zip(angles, degrees, strict=True):
         if (np.abs(values) > 360).any() and column.name != "yaw":
             raise column.error(int(np.argmax(np.abs(values) > 360)), "is more than a turn. Give degrees.")
-    times, first, same_time = np.unique(seconds(time), return_index=True, return_inverse=True)
+    refuse_restarts(path, written := seconds(time))
+    times, first, same_time = np.unique(written, return_index=True, return_inverse=True)
     if len(times) < 2:
         raise InputError(f"{path} has fewer than two samples. Add the log's rows, or remove the file.")
     refuse_day_counts(time, times)

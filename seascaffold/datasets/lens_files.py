@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from seascaffold.datasets.calibration import Calibration, named_lens
+from seascaffold.datasets.calibration import MODELS, Calibration, named_lens
 from seascaffold.datasets.documents import load_document, read_text, read_xml, validated
 from seascaffold.datasets.headers import squash
 from seascaffold.datasets.motion.attitude import AttitudeLog, sensor_to_boat
@@ -17,8 +17,8 @@ from seascaffold.geometry.attitude import camera_to_world
 from seascaffold.geometry.camera import Size
 
 MAX_BYTES = 2**22  # OpenCV's samples also save every corner that they found
-_MATRIX = ("cameramatrix", "k", "mtx", "m1", "k1", "intrinsicmatrix", "intrinsic", "intrinsics")
-_DISTORTION = ("distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d", "d1")
+_MATRIX = ("cameramatrix", "k", "mtx", "intrinsicmatrix", "intrinsic", "intrinsics")
+_DISTORTION = ("distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +41,8 @@ def read_lens(path: Path, frame_size: Size, *, camera: str | None = None, rectif
     try:
         if "matrix" in document or "field_of_view" in document:
             return Lens(validated(path, document, Calibration))
-        chain = {name: part for name, part in document.items() if re.fullmatch(r"cam\d+", str(name))}
-        fields = {squash(str(key)): value for key, value in (_pick(path, chain, camera) or document).items()}
+        part = _pick(path, _cameras(document), camera) or document
+        fields = {squash(str(key)): value for key, value in part.items()}
         return Lens(_calibration(path, fields, frame_size, rectified), _camera_to_imu(fields))
     except AttributeError, KeyError, TypeError, ValueError:
         raise InputError(
@@ -64,6 +64,16 @@ def _document(path: Path) -> dict[str, Any]:
     return document if isinstance(document, dict) else {}
 
 
+def _cameras(document: dict[str, Any]) -> dict[str, Any]:
+    """Those of a Kalibr chain, or of OpenCV's stereo pair: M1 or K1 with D1, and so on."""
+    pair = {
+        f"cam{name[1]}": document | {"K": matrix, "D": document[f"D{name[1]}"]}
+        for name, matrix in document.items()
+        if re.fullmatch(r"[MK]\d", str(name)) and isinstance(matrix, dict | list)
+    }
+    return pair | {name: part for name, part in document.items() if re.fullmatch(r"cam\d+", str(name))}
+
+
 def _pick(path: Path, chain: dict[str, Any], camera: str | None) -> dict[str, Any] | None:
     if len(chain) < 2:
         return next(iter(chain.values()), None)
@@ -74,7 +84,7 @@ def _pick(path: Path, chain: dict[str, Any], camera: str | None) -> dict[str, An
 
 
 def _calibration(path: Path, fields: dict[str, Any], frame_size: Size, rectified: bool) -> Calibration:
-    if (projection := str(fields.get("cameramodel", "pinhole"))).lower() != "pinhole":
+    if (projection := str(fields.get("cameramodel", "pinhole"))).lower() not in MODELS:
         raise InputError(f"{path}: the camera model {projection} is unknown. Calibrate as pinhole-equi.")
     matrix, distortion = _values(fields, *_MATRIX), _values(fields, *_DISTORTION, "distortion")
     if len(matrix) == 4:
@@ -99,6 +109,8 @@ def _values(fields: dict[str, Any], *names: str) -> np.ndarray:
 def _model(path: Path, fields: dict[str, Any], distortion: np.ndarray) -> str:
     if "distortionmodel" in fields:
         return str(fields["distortionmodel"])
+    if (named := str(fields.get("cameramodel", "pinhole"))).lower() != "pinhole":
+        return named  # where some versions of ROS's calibrator put it
     if "fisheyemodel" in fields:
         return "fisheye" if int(fields["fisheyemodel"]) else "pinhole"
     if len(distortion) == 4 and distortion.any():
@@ -122,6 +134,7 @@ def _size(path: Path, fields: dict[str, Any], matrix: np.ndarray, frame_size: Si
 
 
 def _camera_to_imu(fields: dict[str, Any]) -> Rotation | None:
-    if "tcamimu" not in fields:
+    if fields.keys().isdisjoint({"tcamimu", "timucam"}):
         return None
-    return Rotation.from_matrix(_values(fields, "tcamimu").reshape(4, 4)[:3, :3]).inv()
+    rotation = Rotation.from_matrix(_values(fields, "tcamimu", "timucam").reshape(4, 4)[:3, :3])
+    return rotation.inv() if "tcamimu" in fields else rotation

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -11,15 +12,21 @@ from seascaffold.datasets.documents import read_text
 from seascaffold.datasets.headers import Demand, Heading, find_header, match_header
 from seascaffold.errors import InputError
 
+_SAMPLE = 10_000  # cells
+_NO_THOUSANDS = re.compile(r"[+-]?(0,\d+|\d+,(\d\d?|\d{4,}))")
+
 
 @dataclass(frozen=True)
 class Column:
-    """`cells` are stripped text, and `lines` their places in the file. `unit` is None if none is named."""
+    """`cells` are stripped text, and `lines` their places in the file. `unit` is None if none is named.
+
+    With `decimal_comma`, the table shows that "1,250" is one and a quarter.
+    """
 
     path: Path
     name: str
     unit: float | None
-    delimiter: str
+    decimal_comma: bool
     cells: list[str]
     lines: list[int]
 
@@ -40,7 +47,7 @@ class Table:
 
 def read_table(path: Path, headings: Collection[Heading], demand: Demand | None = None) -> Table:
     """The wanted columns, without empty rows, `#` comments and repeats of the header."""
-    text = io.StringIO(read_text(path))
+    text = io.StringIO(read_text(path, otherwise="cp1252"))  # as Excel on Windows saves "°" and "µ"
     title, header, delimiter = find_header(path, text, headings, demand)
     found, header_lines = match_header(path, text, header, delimiter, headings)
     above = len(title) + header_lines
@@ -65,8 +72,9 @@ def read_table(path: Path, headings: Collection[Heading], demand: Demand | None 
             cells += pick(row)
     except csv.Error as error:
         raise InputError(f"{path}, line {above + rows.line_num}: {error}. Check its quotes.") from None
+    comma = delimiter == ";" or any(map(_NO_THOUSANDS.fullmatch, cells[:_SAMPLE]))
     columns = {
-        name: Column(path, name, unit, delimiter, list(map(str.strip, cells[at :: len(places) + 1])), lines)
+        name: Column(path, name, unit, comma, list(map(str.strip, cells[at :: len(places) + 1])), lines)
         for at, (name, (_, unit)) in enumerate(found.items())
     }
     return Table("".join(title), columns)

@@ -29,7 +29,7 @@ def likely_offsets(footage: Footage, log_times: np.ndarray, start: str | None, s
     first, last = span(footage)
     if start is not None:
         try:
-            return [float(seconds(Column(Path(), "", None, ";", [start], [0]))[0]) - first]
+            return [float(seconds(Column(Path(), "", None, True, [start], [0]))[0]) - first]
         except InputError:
             raise InputError(
                 f"--start {start} is no time. Give seconds, or '2025-06-30 14:05:09.25'."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from seascaffold.datasets.cells import refuse_restarts
 from seascaffold.datasets.motion.orientation import agreement, sensor_orientation
 from seascaffold.datasets.motion.samples import Ambiguous, Conventions, Motion
 from seascaffold.errors import InputError
@@ -81,6 +82,7 @@ def _upright_axes(down: np.ndarray) -> list[str]:
 
 def _usable(motion: Motion) -> Motion:
     """In order of time, with one sample a time, and without the readings that the sensor left blank."""
+    refuse_restarts(motion.source, motion.times)
     _, kept = np.unique(motion.times, return_index=True)
     if len(kept) < max(2, len(motion.times) / 8):
         raise InputError(f"{motion.source} has too few distinct times. Give a log whose times have decimals.")

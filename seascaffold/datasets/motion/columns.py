@@ -9,7 +9,9 @@ _RATE_UNITS = {
     unit + per: factor for unit, factor in ANGLE_UNITS.items() for per in ("s", "sec", "s1", "persec", "ps")
 } | {"dps": 1.0}
 _FORCE_UNITS = dict.fromkeys(("g", "mg", "ms2", "ms²", "mss", "mps2"), 1.0)
-_OWNER = "(?:field|imu|att|attitude|euler|ahrs|motion|orientation|angle|filter|data|msg)+"
+_OWNER = (
+    "(?:field|imu|att|attitude|euler|ahrs|motion|orientation|angle|filter|data|msg|boat|vessel|ship|body)+"
+)
 
 
 def _optional(*names: str, units: dict[str, float] | None = None) -> Heading:
@@ -21,8 +23,9 @@ QUATERNION = [
         f"q{axis}",
         f".*(?:ori|orient|orientation|quat|quaternion|attitude|rotation|qrs){axis}r?",
         f"{_OWNER}q{axis}",
+        f"(?:q|quat|quaternion){other}",
     )
-    for axis in "xyzw"
+    for axis, other in zip("xyzw", ("i", "j", "k", "(?:r|real)"), strict=True)
 ]
 BARE_QUATERNION = [_optional(axis) for axis in "xyzw"]
 NUMBERED_QUATERNION = [_optional(f"q{place}", f".*quat(?:ernion)?q?{place}") for place in range(5)]
@@ -47,7 +50,7 @@ ACCELEROMETER = [
     _optional(
         f"acc{axis}",
         f"(?:{_OWNER})?(?:lin|linear)?acc(?:el|eleration|elerometer)?{axis}",
-        f"(?:a|arss){axis}|{axis}acc|accelerometerms2{place}",
+        f"(?:a|arss){axis}|{axis}acc(?:el)?|accelerometerms2{place}",
         units=_FORCE_UNITS,
     )
     for place, axis in enumerate("xyz")
@@ -56,7 +59,7 @@ ACCELEROMETER = [
 CLOCK = Heading(
     (
         *TIME.names,
-        "(?:unix|epoch|utc|gps|system|log|logging|chip|elapsed)(?:time)?(?:stamp|ofweek)?",
+        "(?:unix|epoch|utc|gps|ros|rosbag|system|log|logging|chip|elapsed)(?:time)?(?:stamp|ofweek)?",
         "timeboot|secondselapsed|millis|micros|t",
     ),
     TIME.units,

@@ -54,7 +54,7 @@ def read_log(path: Path, conventions: Conventions | None = None) -> Motion:
         _values(table, forces if has_forces else []),
         units,
         unnamed=any(heading in known.NUMBERED_QUATERNION for heading in quaternion),
-        from_ros="stamp" in table.columns,
+        from_ros="stamp" in table.columns and not angles,  # no standard message has angles
     )
 
 
