@@ -1,14 +1,14 @@
 """Commands that take a model to the boat."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from seascaffold.cli import imu_options
 from seascaffold.errors import InputError
 
 commands = Typer()
-Unit = Literal["deg", "rad"] | None
 
 
 @commands.command()
@@ -49,12 +49,12 @@ def predict(
     no_imu: Annotated[bool, Option("--no-imu", help="Leave the input's own IMU out.")] = False,
     still: Annotated[bool, Option("--still", help="The camera is fixed, and needs no IMU.")] = False,
     clock_offset: Annotated[float | None, Option(help="Seconds from a frame's time to the IMU's.")] = None,
-    imu_axes: Annotated[str | None, Option(help="Where its x, y and z point: frd, flu, rfu...")] = None,
-    imu_angles: Annotated[Unit, Option(help="The unit of its roll and pitch.")] = None,
-    imu_gyroscope: Annotated[Unit, Option(help="The unit of its rates, per second.")] = None,
-    imu_quaternion: Annotated[Literal["xyzw", "wxyz"] | None, Option(help="Of numbered columns.")] = None,
-    imu_time: Annotated[str | None, Option(help="Its clock: header, recorded, or a column.")] = None,
-    imu_time_unit: Annotated[Literal["s", "ms", "us", "ns"] | None, Option(help="Of that clock.")] = None,
+    imu_axes: imu_options.Axes = None,
+    imu_angles: imu_options.Angles = None,
+    imu_gyroscope: imu_options.Gyroscope = None,
+    imu_quaternion: imu_options.Quaternion = None,
+    imu_time: imu_options.Time = None,
+    imu_time_unit: imu_options.TimeUnit = None,
 ) -> None:
     """Write masks, overlays, and each frame's water edge and obstacles. See docs/deployment.md."""
     given = dict(locals())

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from seascaffold.cli import imu_options
 from seascaffold.errors import InputError
 
 commands = Typer()
-Unit = Literal["deg", "rad"] | None
 
 
 @commands.command("import")
@@ -39,12 +39,12 @@ def import_(
     imu: Annotated[Path | None, Option(help="An IMU's log, as CSV or text.")] = None,
     imu_topic: Annotated[str | None, Option(help="Of a bag with several IMUs.")] = None,
     no_imu: Annotated[bool, Option("--no-imu", help="Leave a bag's IMU out.")] = False,
-    imu_axes: Annotated[str | None, Option(help="Where its x, y and z point: frd, flu, rfu...")] = None,
-    imu_angles: Annotated[Unit, Option(help="The unit of its roll and pitch.")] = None,
-    imu_gyroscope: Annotated[Unit, Option(help="The unit of its rates, per second.")] = None,
-    imu_quaternion: Annotated[Literal["xyzw", "wxyz"] | None, Option(help="Of numbered columns.")] = None,
-    imu_time: Annotated[str | None, Option(help="Its clock: header, recorded, or a column.")] = None,
-    imu_time_unit: Annotated[Literal["s", "ms", "us", "ns"] | None, Option(help="Of that clock.")] = None,
+    imu_axes: imu_options.Axes = None,
+    imu_angles: imu_options.Angles = None,
+    imu_gyroscope: imu_options.Gyroscope = None,
+    imu_quaternion: imu_options.Quaternion = None,
+    imu_time: imu_options.Time = None,
+    imu_time_unit: imu_options.TimeUnit = None,
     times: Annotated[Path | None, Option(help="A table of each image's frame and time.")] = None,
     rate: Annotated[float | None, Option(min=1e-6, help="Numbered images a second.")] = None,
     start: Annotated[str | None, Option(help="The log's time at the first frame, within 2 s.")] = None,
