@@ -44,11 +44,12 @@ def polyline(label, points, more="", kind="polyline"):
     return f'<{kind} label={quoteattr(label)} points="{";".join(f"{x},{y}" for x, y in points)}" {more}/>'
 
 
-def write_cvat(path, images, size=(200, 100)):
+def write_cvat(path, images, size=(200, 100), labels=()):
     """`images` has the shapes of each name."""
     sides = f'width="{size[0]}" height="{size[1]}"'
     parts = (f"<image name={quoteattr(name)} {sides}>{shapes}</image>" for name, shapes in images.items())
-    return write(path, f"<annotations><version>1.1</version>{''.join(parts)}</annotations>")
+    meta = "".join(f"<label><name>{label}</name></label>" for label in labels)
+    return write(path, f"<annotations><meta>{meta}</meta>{''.join(parts)}</annotations>")
 
 
 def entries(voyage):

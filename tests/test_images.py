@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from seascaffold.datasets import images
+from seascaffold.datasets import picture_files
 from seascaffold.datasets.classes import PALETTE
 from seascaffold.datasets.images import read_binary_mask, read_image, read_mask, write_image
 from seascaffold.errors import InputError
@@ -58,7 +58,7 @@ def test_an_oversized_image_is_refused_from_its_header(tmp_path, monkeypatch, re
     path = tmp_path / "a.png"
     write_image(path, noise(0))
     path.write_bytes(path.read_bytes()[:100])
-    monkeypatch.setattr(images, "MAX_PIXELS", 80 * 60 - 1)
+    monkeypatch.setattr(picture_files, "MAX_PIXELS", 80 * 60 - 1)
     with pytest.raises(InputError, match="megapixels"):
         read(path)
 

@@ -68,7 +68,8 @@ def test_a_correction_needs_replace_and_the_old_labels_are_kept():
     run_import(write_scenes("bay", NAMES), write_cvat("first.xml", {"1.jpg": EDGE + BOAT, "2.jpg": EDGE}))
     before = contents()
     assert "same labels on 2 frames" in run_import("bay", "first.xml")
-    correction = write_cvat("second.xml", {"bay/1": polyline("water_edge", [(0, 45), (200, 45)])})
+    moved = polyline("water_edge", [(0, 45), (200, 45)])
+    correction = write_cvat("second.xml", {"bay/1": moved}, labels=["water_edge", "boat"])
     assert "Kept the labels of 1 frame" in run_import(correction)
     assert contents() == before
     run_import(correction, "--replace")
@@ -78,6 +79,42 @@ def test_a_correction_needs_replace_and_the_old_labels_are_kept():
         Path("set/replaced/001/bay/annotations.json").read_bytes() == before[Path("set/bay/annotations.json")]
     )
     run_stages()
+
+
+def test_corrected_edges_leave_the_boxes_of_another_export():
+    sources = write_cvat("edges.xml", {"1.jpg": EDGE}), write_cvat("boxes.xml", {"1.jpg": BOAT})
+    run_import(write_scenes("bay", NAMES[:1]), *sources)
+    write_cvat("edges.xml", {"1.jpg": polyline("shoreline", [(0, 45), (200, 45)])}, labels=["shoreline"])
+    assert "no box at all" in run_import("edges.xml", "--replace")
+    assert entries("bay") == {"1.jpg": DRAWN | {"water_edges": [[[0, 45], [200, 45]]]}}
+
+
+def test_edges_in_one_folder_say_nothing_of_the_shore_in_another():
+    for voyage, kind, label in (("bay", "line", "shoreline"), ("reef", "rectangle", "boat")):
+        shape = {"label": label, "shape_type": kind, "points": [[0, 40], [200, 42]]}
+        write(write_scenes(voyage, NAMES[:1]) / "1.json", {"shapes": [shape]})
+    write("reef/via.json", {"_via_settings": {}})
+    assert "Passed over reef/via.json" in run_import("bay", "reef")
+    assert [path.parent.name for path in Path("set").glob("*/annotations.json")] == ["bay"]
+
+
+def test_labels_never_land_on_a_frame_of_a_like_name():
+    run_import(write_scenes("bay", ["11_2.jpg"]), write_video(Path("trip.avi"), [scene(0)], 2))
+    for name in ("1_12.jpg", "frame_000000", "another-video/frame_000000"):
+        with pytest.raises(InputError, match="there is no frame"):
+            run_import(write_cvat("a.xml", {name: EDGE}))
+    run_import("a.xml", "--voyage", "trip")
+    assert list(entries("trip")) == ["trip_000000.jpg"]
+
+
+def test_a_folder_or_the_option_sets_the_split_and_a_recordings_name_does_not():
+    for folder in ("data/images/train", "data/val/images", "sea-test", "sea-test/AnnotationsVisualization"):
+        write_scenes(folder, NAMES[:5])
+    run_import("data", "sea-test")
+    found = {path.parent.name: set(read_splits(path).values()) for path in Path("set").glob("*/frames.csv")}
+    assert found == {"train": {"train"}, "val": {"val"}, "sea-test": {"train", "val"}}
+    run_import("sea-test", "--split", "val")
+    assert set(splits("sea-test").values()) == {"val"}
 
 
 def test_the_same_names_in_two_voyages_are_told_apart_or_asked_about():

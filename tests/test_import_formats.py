@@ -67,6 +67,21 @@ IN_COCO = {"image_id": 7, "category_id": 3}
                 }
             ]
         },
+        {"a.json": [{"data": {"image": UPLOAD}, "annotations": [{"result": [{"value": RECTANGLE}]}]}]},
+        {
+            "a.json": [
+                {"image": UPLOAD, "id": 1, "box": [RECTANGLE | {"rectanglelabels": []}], "label": [RECTANGLE]}
+            ]
+        },
+        {
+            "a.json": COCO
+            | {"annotations": [IN_COCO | {"bbox": [0] * 4, "segmentation": [20, 50, 60, 55, 30, 70]}]}
+        },
+        {
+            "né 1.xml": "<annotation><object><name>boat</name><bndbox><xmin>30</xmin><ymin>40</ymin>"
+            "<xmax>50</xmax><ymax>80</ymax></bndbox><attributes><attribute><name>rotation</name>"
+            "<value>90.0</value></attribute></attributes></object></annotation>"
+        },
         {"a.json": COCO | {"annotations": [IN_COCO | {"bbox": [20, 50, 40, 20]}]}},
         {"a.json": COCO | {"annotations": [IN_COCO | {"segmentation": [[20, 50, 60, 55, 30, 70]]}]}},
         {
@@ -83,6 +98,27 @@ def test_every_format_gives_the_same_box(files):
         write(Path("export", name), content)
     run_import(write_scenes("bay", ["né 1.jpg", "other.jpg"]), "export", "--no-shore")
     assert entries("bay") == {"né 1.jpg": {"water_edges": [], "obstacles": [BOAT]}}
+
+
+def test_scenery_in_coco_and_yolo_is_no_obstacle():
+    names = [{"id": number, "name": name} for number, name in enumerate(["boat", "water", "shore"])]
+    annotations = [
+        {"category_id": 0, "bbox": [20, 50, 40, 20], "iscrowd": 1},
+        {"category_id": 1, "bbox": [0, 40, 200, 60], "iscrowd": 1, "segmentation": {"counts": [1]}},
+        {"category_id": 2, "bbox": [0, 0, 200, 42], "segmentation": [[0, 0, 200, 0, 200, 42, 0, 40]]},
+    ]
+    write("bay/a.json", COCO | {"categories": names, "annotations": [IN_COCO | each for each in annotations]})
+    write("bay/2.txt", "0 0 0 1 0 1 0.42 0 0.4")
+    write("bay/data.yaml", "names: [shore]")
+    run_import(write_scenes("bay", ["né 1.jpg", "2.jpg"]), "--label", "water=ignore", "--label", "shore=land")
+    shore = {"water_edges": [[[0, 40], [200, 42]]], "obstacles": []}
+    assert entries("bay") == {"2.jpg": shore, "né 1.jpg": shore | {"obstacles": [{"box": BOAT["box"]}]}}
+
+
+def test_yolo_poses_are_not_taken_for_polygons():
+    write("data.yaml", "kpt_shape: [1, 2]\nnames: [boat]")
+    with pytest.raises(InputError, match="for poses"):
+        sheets_of(write("1.txt", "0 0.5 0.5 0.1 0.1 0.5 0.5"))
 
 
 def test_turned_and_round_shapes_get_the_upright_box_around_them():

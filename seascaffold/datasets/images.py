@@ -1,32 +1,27 @@
 """Reading and writing pictures."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ImageOps
 
 from seascaffold.datasets.classes import PALETTE, UNKNOWN
+from seascaffold.datasets.picture_files import open_picture, unreadable
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
-
-MAX_PIXELS = 80_000_000
-_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
 
 
 def read_image(path: Path) -> np.ndarray:
     """RGB (height, width, 3), upright and in 8 bits."""
-    with _opened(path):
+    with open_picture(path):
         return _decoded(path.read_bytes(), path)
 
 
 def decode_image(content: bytes, place: str) -> np.ndarray:
     """As `read_image`, from a file's bytes. Errors name the `place`."""
-    with _opened(place, io.BytesIO(content)):
+    with open_picture(place, io.BytesIO(content)):
         return _decoded(content, place)
 
 
@@ -34,37 +29,13 @@ def _decoded(content: bytes, place: Path | str) -> np.ndarray:
     # OpenCV decodes twice as fast as Pillow. Unlike imread, imdecode refuses a truncated JPEG.
     image = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR_RGB)
     if image is None:
-        raise _unreadable(place)
+        raise unreadable(place)
     return image
-
-
-def read_size(path: Path) -> Size:
-    """Of the upright image, without decoding it."""
-    with _opened(path) as picture:
-        turned = _exif(picture).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return (picture.height, picture.width) if turned else picture.size
-
-
-def exif_time(path: Path) -> float | None:
-    """When the picture was taken, as Unix time. It is UTC unless the camera noted an offset."""
-    with _opened(path) as picture:
-        tags, names = _exif(picture).get_ifd(ExifTags.IFD.Exif), ExifTags.Base
-    fraction, zone = tags.get(names.SubsecTimeOriginal) or "0", tags.get(names.OffsetTimeOriginal) or "Z"
-    try:
-        written = f"{tags[names.DateTimeOriginal]}.{fraction.strip()[:6]}{zone}"
-        return datetime.strptime(written, "%Y:%m:%d %H:%M:%S.%f%z").timestamp()
-    except KeyError, ValueError:
-        return None
-
-
-def _exif(picture: Image.Image) -> Image.Exif:
-    """A PNG's own method would decode the picture, to look behind it."""
-    return Image.Image.getexif(picture)
 
 
 def read_mask(path: Path) -> np.ndarray:
     """Class numbers (height, width), from grey values, palette indices or `PALETTE`'s colours."""
-    with _opened(path) as picture:
+    with open_picture(path) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
         if len(picture.getbands()) == 1 and picture.mode != "P":
             values = np.array(picture)
@@ -96,7 +67,7 @@ def _classes_by_colour(colours: np.ndarray) -> np.ndarray | None:
 
 def read_binary_mask(path: Path) -> np.ndarray:
     """True (height, width) where a picture is neither black nor transparent."""
-    with _opened(path) as picture:
+    with open_picture(path) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
         if picture.format == "JPEG":
             grey = np.asarray(picture.convert("L"))
@@ -107,38 +78,6 @@ def read_binary_mask(path: Path) -> np.ndarray:
     coloured, opaque = pixels[..., :3].any(axis=-1), pixels[..., 3] > 0
     # Paint on a transparent layer counts even when it is black.
     return coloured & opaque if opaque.all() or (coloured & opaque).any() else opaque
-
-
-@contextmanager
-def _opened(path: Path | str, content: io.BytesIO | None = None) -> Iterator[Image.Image]:
-    """The picture with only its header read."""
-    try:
-        with Image.open(content or path, formats=_FORMATS) as picture:
-            require_within_limit(path, picture.size)
-            if picture.mode in ("F", "I"):
-                raise InputError(f"{path} has 32-bit or signed values. Save it with 8 or 16 bits, unsigned.")
-            yield picture
-    except Image.DecompressionBombError:
-        raise _too_large(path) from None
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist. Restore it, or correct its name.") from None
-    except OSError, ValueError, SyntaxError, cv2.error:
-        raise _unreadable(path) from None
-
-
-def require_within_limit(place: Path | str, size: Size) -> None:
-    if size[0] * size[1] > MAX_PIXELS:
-        raise _too_large(place)
-
-
-def _too_large(place: Path | str) -> InputError:
-    return InputError(f"{place} is over the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down.")
-
-
-def _unreadable(path: Path | str) -> InputError:
-    return InputError(
-        f"{path} is not a readable image: it is cut short, damaged or of another kind. Replace it."
-    )
 
 
 def require_same_shape(path: Path, size: Size, frame: Path, frame_size: Size) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from seascaffold.datasets.images import read_size
+from seascaffold.datasets.picture_files import read_size
 from seascaffold.errors import InputError
 from seascaffold.importing.finder import Finder, FrameName
 from seascaffold.importing.formats.sheets import Export, Sheet
 from seascaffold.importing.label_store import LabelStore, combined
-from seascaffold.importing.labels import Labels, draws_edges, is_reviewed, labels_of
+from seascaffold.importing.labels import Labels, draws_boxes, draws_edges, is_reviewed, labels_of
 from seascaffold.importing.options import Options
 from seascaffold.importing.vocabulary import Vocabulary
 
@@ -30,6 +30,7 @@ class Placed:
     name: FrameName
     sheet: Sheet
     edges_drawn: bool
+    boxes_drawn: bool
 
 
 def place_sheets(
@@ -46,10 +47,13 @@ def place_sheets(
         sheets = [sheet for sheet in export.sheets if options.keep_empty or is_reviewed(sheet, vocabulary)]
         names = list(map(finder.find, sheets))
         edges_drawn = options.no_shore or draws_edges(sheets, vocabulary)
-        placed += [
-            Placed(name, sheet, edges_drawn) for name, sheet in zip(names, sheets, strict=True) if name
-        ]
+        boxes_drawn = draws_boxes(export, vocabulary)
+        found = zip(names, sheets, strict=True)
+        placed += [Placed(name, sheet, edges_drawn, boxes_drawn) for name, sheet in found if name]
         report += export.notes
+        if options.replace and not (edges_drawn and boxes_drawn):
+            kind = "box" if edges_drawn else "edge"
+            report.append(f"{export.source} has no {kind} at all, so it removes none.")
         if empty := len(export.sheets) - len(sheets):
             report.append(
                 f"{export.source}: left {_frames(empty)} unreviewed, for want of a shape or a tag. "
@@ -78,8 +82,9 @@ def add_labels(
     drawn: dict[FrameName, tuple[Labels, Sheet]] = {}
     proposed = {}
     for each in placed:
+        size = read_size(image_of(each.name))
         labels = labels_of(
-            each.sheet, read_size(image_of(each.name)), vocabulary, edges_drawn=each.edges_drawn
+            each.sheet, size, vocabulary, edges_drawn=each.edges_drawn, boxes_drawn=each.boxes_drawn
         )
         if labels.scores is not None:
             proposed[each.name] = labels

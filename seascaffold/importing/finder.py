@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from seascaffold.datasets.headers import squash
 from seascaffold.datasets.layouts.pictures import composed, stem_of
 from seascaffold.datasets.recordings.stills import Stills
 from seascaffold.errors import InputError
@@ -39,7 +38,7 @@ class Finder:
         self._loosely = defaultdict(list)
         for voyage, stems in self._stems.items():
             for stem in sorted(stems):
-                self._loosely[squash(stem)].append(FrameName(voyage, stem))
+                self._loosely[_loose(stem)].append(FrameName(voyage, stem))
         self._numbered = self._streams | {
             voyage for voyage, stems in stored.items() if any(_numbers(voyage, stem) for stem in stems)
         }
@@ -50,9 +49,9 @@ class Finder:
             for written in sheet.names:
                 voyages, stem = self._voyages(written), stem_of(written)
                 if loosely:
-                    found = [name for name in self._loosely.get(squash(stem), []) if name.voyage in voyages]
+                    found = [name for name in self._loosely.get(_loose(stem), []) if name.voyage in voyages]
                 else:
-                    found = self._exactly(stem, voyages)
+                    found = self._exactly(stem, voyages, written)
                 if len(found) > 1:
                     raise InputError(
                         f"{sheet.place} could be {found[0]} or {found[1]}. Say which with --voyage."
@@ -63,12 +62,14 @@ class Finder:
                     return found[0]
         return None
 
-    def _exactly(self, stem: str, voyages: list[str]) -> list[FrameName]:
+    def _exactly(self, stem: str, voyages: list[str], written: str) -> list[FrameName]:
         if _numbers(owner := stem.rpartition("_")[0], stem) and owner in self._numbered:
             return [FrameName(owner, stem)]
         found = [FrameName(voyage, stem) for voyage in voyages if stem in self._stems[voyage]]
         if number := _CVAT_FRAME.fullmatch(stem):
-            found += [FrameName(voyage, voyage + number[1]) for voyage in voyages if voyage in self._numbered]
+            # Every video has a frame_000012, so the user or the export must say which is meant.
+            meant = {*self._streams, self._chosen, *written.split("/")} & self._numbered
+            found += [FrameName(voyage, voyage + number[1]) for voyage in voyages if voyage in meant]
         return found
 
     def _voyages(self, written: str) -> list[str]:
@@ -86,6 +87,11 @@ class Finder:
         }
         most = max(shared.values(), default=0)
         return [voyage for voyage in self._likely if shared[voyage] == most]
+
+
+def _loose(stem: str) -> str:
+    """Without case and punctuation, but 1_12 is not 11_2."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\W_]+", " ", stem.lower()))
 
 
 def _numbers(voyage: str, stem: str) -> bool:

@@ -8,26 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from seascaffold.checking.likeness import NEAR_COPY, likeness, signature
-from seascaffold.datasets.images import (
-    read_binary_mask,
-    read_image,
-    read_size,
-    require_same_shape,
-    size_of,
-    write_image,
-)
+from seascaffold.datasets.images import read_binary_mask, read_image, require_same_shape, size_of, write_image
 from seascaffold.datasets.index import Split
 from seascaffold.datasets.layouts.pictures import pictures_in, stem_of
 from seascaffold.datasets.layouts.voyages import FRAME, read_splits
 from seascaffold.datasets.motion import columns
 from seascaffold.datasets.motion.clocks import frame_seconds
+from seascaffold.datasets.picture_files import read_size
 from seascaffold.datasets.recordings.stills import Stills
 from seascaffold.datasets.tables import read_table
 from seascaffold.errors import InputError
 from seascaffold.importing.options import Options
 from seascaffold.importing.sampling import DEFAULT_FRAMES, Candidate, choose, gather
 from seascaffold.importing.sources import Take
-from seascaffold.importing.splits import split_by_time, split_in_name, split_like_neighbours
+from seascaffold.importing.splits import split_by_time, split_like_neighbours
 from seascaffold.importing.transaction import Transaction
 
 
@@ -43,7 +37,7 @@ class Footage:
 
 
 def add_frames(take: Take, labelled: Collection[str], options: Options, change: Transaction) -> Footage:
-    """A voyage that is there already keeps its frames and their splits, and gains those with labels."""
+    """A voyage that is there already keeps its frames, and gains those with labels."""
     folder = change.folder / take.voyage
     files = pictures_in(folder / "frames")
     known = read_splits(folder / "frames.csv") if files else {}
@@ -62,7 +56,7 @@ def add_frames(take: Take, labelled: Collection[str], options: Options, change: 
     kept = [frame for frame in seen if frame.stem in chosen]
     if not kept:
         raise InputError(f"{take.recording.path} has only blank frames, or --frames is 0. Give --frames all.")
-    splits = _splits(take, kept, labelled, known, options) | known
+    splits = _splits(take, kept, labelled, known, options)
     added = [frame for frame in kept if frame.stem not in files]
     for frame in added:
         files[frame.stem] = change.path(Path(take.voyage, "frames", frame.file.name))
@@ -82,10 +76,12 @@ def add_hull(hull: Path, voyage: str, frame: Path, change: Transaction) -> None:
 def _splits(
     take: Take, kept: list[Candidate], labelled: Collection[str], known: dict[str, Split], options: Options
 ) -> dict[str, Split]:
-    if known:
-        return split_like_neighbours(kept, known)
-    split = options.split or split_in_name(take.voyage) or "time"
-    return split_by_time(kept, labelled) if split == "time" else {frame.stem: split for frame in kept}
+    if known and not options.split:
+        return split_like_neighbours(kept, known) | known
+    split = options.split or take.split or "time"
+    if split == "time":
+        return known | split_by_time(kept, labelled)
+    return dict.fromkeys([*known, *(frame.stem for frame in kept)], split)
 
 
 def _timed(frames: list[Candidate], options: Options) -> list[Candidate]:

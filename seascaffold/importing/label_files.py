@@ -12,10 +12,10 @@ from seascaffold.datasets.box_writer import write_coco
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
 from seascaffold.datasets.coco import read_coco
 from seascaffold.datasets.documents import parse_json
-from seascaffold.datasets.images import read_size
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.labels import label_key
 from seascaffold.datasets.layouts.pictures import composed, stem_of
+from seascaffold.datasets.picture_files import read_size
 from seascaffold.importing.finder import FrameName
 from seascaffold.importing.labels import Labels
 

@@ -76,7 +76,7 @@ def combined(old: Labels, new: Labels) -> Labels:
         return Labels(
             Entry(water_edges=old.entry.water_edges, obstacles=new.entry.obstacles), old.edges_drawn
         )
-    if not old.edges_drawn and not new.entry.obstacles:
+    if not new.entry.obstacles and not (old.edges_drawn and new.boxes_drawn):
         return Labels(Entry(water_edges=new.entry.water_edges, obstacles=old.entry.obstacles), True)
     return new
 

@@ -1,13 +1,13 @@
 """From a sheet's shapes to a frame's water edges and obstacles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from seascaffold.datasets.annotation_reader import Entry, Obstacle, check_shapes
 from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
-from seascaffold.importing.formats.sheets import Shape, Sheet
+from seascaffold.importing.formats.sheets import Export, Shape, Sheet
 from seascaffold.importing.vocabulary import IGNORE, LAND, REVIEWED, UNLABELLED, WATER_EDGE, Vocabulary
 
 
@@ -15,17 +15,24 @@ from seascaffold.importing.vocabulary import IGNORE, LAND, REVIEWED, UNLABELLED,
 class Labels:
     """Without `edges_drawn`, nobody looked for the shore, and the frame can only teach the detector.
 
-    A detector's boxes have `scores`.
+    Without `boxes_drawn`, their export had no box at all. A detector's boxes have `scores`.
     """
 
     entry: Entry
     edges_drawn: bool
     scores: list[float] | None = None
+    boxes_drawn: bool = field(default=True, compare=False)
 
 
 def draws_edges(sheets: list[Sheet], vocabulary: Vocabulary) -> bool:
     meanings = {vocabulary.meaning(shape.label) for sheet in sheets for shape in sheet.shapes}
     return bool(meanings & {WATER_EDGE, LAND}) or any(sheet.mask for sheet in sheets)
+
+
+def draws_boxes(export: Export, vocabulary: Vocabulary) -> bool:
+    labels = {*export.offered, *(shape.label for sheet in export.sheets for shape in sheet.shapes)}
+    meanings = set(map(vocabulary.meaning, labels)) - {WATER_EDGE, LAND, IGNORE, REVIEWED}
+    return bool(meanings) or any(sheet.mask for sheet in export.sheets)
 
 
 def is_reviewed(sheet: Sheet, vocabulary: Vocabulary) -> bool:
@@ -37,7 +44,9 @@ def is_reviewed(sheet: Sheet, vocabulary: Vocabulary) -> bool:
     )
 
 
-def labels_of(sheet: Sheet, size: Size, vocabulary: Vocabulary, *, edges_drawn: bool) -> Labels:
+def labels_of(
+    sheet: Sheet, size: Size, vocabulary: Vocabulary, *, edges_drawn: bool, boxes_drawn: bool
+) -> Labels:
     """In the pixels of a frame of `size`. Shapes wholly outside it, as at a track's end, are left out."""
     scale, edges, obstacles, scores = _scale(sheet, size), [], [], []
     for shape in sheet.shapes:
@@ -47,14 +56,14 @@ def labels_of(sheet: Sheet, size: Size, vocabulary: Vocabulary, *, edges_drawn: 
         if meaning in (IGNORE, REVIEWED) or (outside and sheet.size):
             continue
         if meaning in (WATER_EDGE, LAND):
-            edges.append(_edge(shape, points, meaning, sheet.place).tolist())
+            edges.append((_edge(shape, meaning, sheet.place) * scale).round(2).tolist())
         else:
-            label = None if meaning in ("", UNLABELLED) else meaning
+            label = None if shape.crowd or meaning in ("", UNLABELLED) else meaning
             obstacles.append(Obstacle(box=(*low.tolist(), *high.tolist()), label=label))
             scores.append(1.0 if shape.score is None else shape.score)
     entry = Entry(water_edges=edges, obstacles=obstacles)
     check_shapes(entry, size, sheet.place)
-    return Labels(entry, edges_drawn and not sheet.proposed, scores if sheet.proposed else None)
+    return Labels(entry, edges_drawn and not sheet.proposed, scores if sheet.proposed else None, boxes_drawn)
 
 
 def _scale(sheet: Sheet, size: Size) -> np.ndarray:
@@ -69,15 +78,21 @@ def _scale(sheet: Sheet, size: Size) -> np.ndarray:
     return scale
 
 
-def _edge(shape: Shape, points: np.ndarray, meaning: str, place: str) -> np.ndarray:
-    if shape.kind == "line" and len(points) > 1:
-        return points
-    if shape.kind != "area" or meaning != LAND or len(points) < 3:
+def _edge(shape: Shape, meaning: str, place: str) -> np.ndarray:
+    if shape.kind == "line" and len(shape.points) > 1:
+        return shape.points
+    polygon = shape.points if shape.kind == "area" else shape.outline
+    if polygon is None or len(polygon) < 3:
         raise InputError(
-            f"{place}: {shape.label!r} is on a shape that is no line ({shape.kind}). Correct it, or "
-            f"for polygons that cover the shore, give --label '{shape.label}={LAND}'."
+            f"{place}: {shape.label!r} is on a shape that is neither a line nor one polygon. "
+            "Draw it as one, or give dense masks with --masks."
         )
-    return lower_outline(points)
+    if meaning != LAND:
+        raise InputError(
+            f"{place}: {shape.label!r} is on a polygon. Draw it as a line, or if the polygon covers the "
+            f"shore, give --label '{shape.label}={LAND}'."
+        )
+    return lower_outline(polygon)
 
 
 def lower_outline(polygon: np.ndarray) -> np.ndarray:

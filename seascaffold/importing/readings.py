@@ -8,9 +8,7 @@ from seascaffold.datasets.lens_files import Lens
 from seascaffold.datasets.motion.attitude import attitude_of
 from seascaffold.datasets.motion.samples import Ambiguous, Conventions, Motion
 from seascaffold.errors import InputError
-from seascaffold.importing.fitting import (
-    Reading,
-)
+from seascaffold.importing.fitting import Reading
 
 _STILL = 0.3  # degrees of pitch, within which its sign does not matter
 

@@ -40,7 +40,7 @@ def import_sources(sources: list[Path], out: Path, options: Options) -> list[str
     report: list[str] = []
     with changing(out) as change:
         images = _stored_images(change)
-        takes, exports = read_sources(sources, options, out, change.scratch)
+        takes, exports = read_sources(sources, options, out, change.scratch, report)
         for name in _NEED_A_RECORDING:
             if getattr(options, name) is not None and not takes:
                 raise InputError(f"--{name.replace('_', '-')} needs its recording. Give that again too.")
@@ -86,7 +86,7 @@ def _add_voyage(
     if options.hull:
         add_hull(options.hull, take.voyage, footage.seen[0].file, change)
     lines = list(add_sensors(footage, options, change))
-    if footage.added or change.path(Path(take.voyage, "imu.csv")).exists():
+    if footage.added or options.split or change.path(Path(take.voyage, "imu.csv")).exists():
         write_frame_table(footage, change)
     splits = Counter(footage.splits.values())
     return [

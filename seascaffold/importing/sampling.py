@@ -102,5 +102,5 @@ def _rivals(number: int, away: np.ndarray, kept: np.ndarray) -> set[int]:
 
 
 def _are_near_copies(first: Candidate, second: Candidate) -> bool:
-    apart = abs(first.time - second.time) if first.time and second.time else 0
+    apart = 0 if first.time is None or second.time is None else abs(first.time - second.time)
     return likeness(first.detail, second.detail) >= (NEAR_COPY if apart < _NEW_SCENE else _SAME_PICTURE)

@@ -9,18 +9,6 @@ from seascaffold.datasets.index import Split
 from seascaffold.importing.sampling import Candidate
 
 VALIDATION_SHARE = 0.2
-_FOLDERS: dict[str, Split] = {
-    "train": "train",
-    "val": "val",
-    "valid": "val",
-    "validation": "val",
-    "test": "val",
-}
-
-
-def split_in_name(voyage: str) -> Split | None:
-    """An export that is split already has a folder for each split."""
-    return _FOLDERS.get(voyage.lower().split("-")[-1]) if "-" in voyage else None
 
 
 def split_by_time(frames: list[Candidate], labelled: Collection[str]) -> dict[str, Split]:

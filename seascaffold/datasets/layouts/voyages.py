@@ -25,7 +25,7 @@ JOURNAL = ".importing/journal.json"
 """It exists only while an import moves its files into place."""
 
 FRAME, _SPLIT = Heading(("frame", "filename", "file", "image")), Heading(("split",))
-_SPLITS: dict[str, Split] = {
+SPLITS: dict[str, Split] = {
     "train": "train",
     "training": "train",
     "val": "val",
@@ -130,9 +130,9 @@ def _rows(frames: Column, images: dict[str, Path]) -> dict[str, int]:
 
 
 def _split(column: Column, row: int) -> Split:
-    if column.cells[row].lower() not in _SPLITS:
+    if column.cells[row].lower() not in SPLITS:
         raise column.error(row, "is unknown. Write train or val.")
-    return _SPLITS[column.cells[row].lower()]
+    return SPLITS[column.cells[row].lower()]
 
 
 def _times(column: Column, rows: dict[str, int]) -> dict[str, float]:

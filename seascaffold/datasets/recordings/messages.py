@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from seascaffold.datasets.calibration import Calibration, named_lens
-from seascaffold.datasets.images import decode_image, require_within_limit
+from seascaffold.datasets.images import decode_image
+from seascaffold.datasets.picture_files import require_within_limit
 from seascaffold.errors import InputError
 
 # Channels, and the conversion to RGB.

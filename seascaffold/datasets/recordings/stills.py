@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from seascaffold.datasets.images import exif_time, read_image
+from seascaffold.datasets.images import read_image
 from seascaffold.datasets.layouts.pictures import files_under, pictures_among
+from seascaffold.datasets.picture_files import exif_time
 from seascaffold.datasets.recordings.recording import Recording, Shot
 from seascaffold.errors import InputError
 
 # Labels that lie among the frames in exports and in this project's layouts.
-_NOT_FRAMES = {"masks", "imus", "horizons", "segmentationclass", "segmentationobject", "hull.png"}
+_NOT_FRAMES = re.compile(r"masks|imus|horizons|hull\.png|segmentation(class|object)\w*|\w*visualization")
 _UNIX_TIME = re.compile(r"(?<!\d)(1\d{9})(?:[._](\d{1,9})|((?:\d{3}){0,3}))(?!\d)")
 _DATE = re.compile(
     r"(?<!\d)(20\d\d)[-_]?(\d\d)[-_]?(\d\d)[-_T ]?"
@@ -52,7 +53,7 @@ def time_in_name(name: str) -> float | None:
 
 
 def is_frame(relative: Path) -> bool:
-    return _NOT_FRAMES.isdisjoint(part.lower() for part in relative.parts)
+    return not any(_NOT_FRAMES.fullmatch(part.lower()) for part in relative.parts)
 
 
 def _counting_order(name: str) -> tuple[str, str]:

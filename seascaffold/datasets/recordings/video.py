@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from seascaffold.datasets.images import require_within_limit
+from seascaffold.datasets.picture_files import require_within_limit
 from seascaffold.datasets.recordings.recording import Recording, Shot, numbered
 from seascaffold.errors import InputError
 

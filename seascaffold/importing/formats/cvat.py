@@ -10,6 +10,7 @@ import numpy as np
 from seascaffold.datasets.recordings.recording import numbered
 from seascaffold.errors import InputError
 from seascaffold.importing.formats.sheets import (
+    Export,
     Kind,
     Shape,
     Sheet,
@@ -22,13 +23,16 @@ from seascaffold.importing.formats.sheets import (
 _POINT_LISTS: dict[str, Kind] = {"polyline": "line", "polygon": "area", "points": "points"}
 
 
-def read_cvat(file: Path, root: Element) -> list[Sheet]:
-    if root.find("track") is not None:
-        return _keyframes(file, root)
+def read_cvat(file: Path, root: Element) -> Export:
+    offered = [name.text or "" for name in root.iterfind("meta//label/name")]
+    sheets = _images(file, root, offered) if root.find("track") is None else _keyframes(file, root)
+    return Export(file, sheets, offered=offered)
+
+
+def _images(file: Path, root: Element, offered: list[str]) -> list[Sheet]:
     # The detector's own file has not been through CVAT, which notes when it dumped a task.
     sources = {shape.get("source") for shape in root.iterfind("image/*")}
-    of_edges = "water_edge" in (name.text for name in root.iterfind("meta//label/name"))
-    proposed = sources == {"auto"} and root.find("meta/dumped") is None and not of_edges
+    proposed = sources == {"auto"} and root.find("meta/dumped") is None and "water_edge" not in offered
     return [
         Sheet(
             file,

@@ -19,7 +19,7 @@ from seascaffold.importing.formats.yolo import class_names, is_yolo, read_yolo
 def read_exports(files: Iterable[tuple[Path, str]]) -> list[Export]:
     """Each file comes with the name that its image would have. Files of no known format are passed over.
 
-    The files that hold one image each are one export for each format.
+    The files that hold one image each are one export for each folder and format.
     """
     exports, single, names_for = [], defaultdict(list), cache(class_names)
     for file, own_name in files:
@@ -29,10 +29,10 @@ def read_exports(files: Iterable[tuple[Path, str]]) -> list[Export]:
             problem = f"{error} is missing" if isinstance(error, KeyError) else error
             raise InputError(f"{file} is not as its tool writes it: {problem}. Export it again.") from None
         if isinstance(found, Sheet):
-            single[file.suffix.lower()].append(found)
+            single[file.parent, file.suffix.lower()].append(found)
         elif found:
             exports.append(found)
-    return exports + [Export(sheets[0].file.parent, sheets) for sheets in single.values()]
+    return exports + [Export(folder, sheets) for (folder, _), sheets in single.items()]
 
 
 def _read(file: Path, own_name: str, names_for: Callable[[Path], dict[int, str]]) -> Export | Sheet | None:
@@ -43,7 +43,7 @@ def _read(file: Path, own_name: str, names_for: Callable[[Path], dict[int, str]]
         root = read_xml(file)
         if root.tag == "annotation":
             return read_voc(file, own_name, root)
-        return Export(file, read_cvat(file, root)) if root.tag == "annotations" else None
+        return read_cvat(file, root) if root.tag == "annotations" else None
     if suffix != ".json":
         return None
     match load_json(file):
@@ -51,7 +51,7 @@ def _read(file: Path, own_name: str, names_for: Callable[[Path], dict[int, str]]
             return read_labelme(file, own_name, document)
         case {"images": list(), "annotations": list()} as document:
             return Export(file, read_coco_sheets(file, document))
-        case {"data": dict(), "annotations": list()} as task:
+        case {"data": dict(), "annotations": list()} | {"data": dict(), "completions": list()} as task:
             return read_label_studio(file, [task])
         case [{"data": dict()} | {"annotation_id": _} | {"image": str(), "id": _}, *_] as tasks:
             return read_label_studio(file, list(tasks))

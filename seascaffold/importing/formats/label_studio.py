@@ -21,6 +21,7 @@ from seascaffold.importing.formats.sheets import (
 )
 
 Json = dict[str, Any]
+_PLACE = ("x", "y", "width", "height", "radiusX", "radiusY", "points", "vertices")
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")
 
 
@@ -66,19 +67,21 @@ def _names(task: Json) -> tuple[str, ...]:
 
 
 def _sheet(file: Path, names: tuple[str, ...], annotation: Json) -> Sheet:
-    """A region and its labels may be separate results with one id."""
+    """A region and its labels may be separate results with one id, or in JSON-MIN with one place."""
     regions: dict[object, Json] = defaultdict(dict)
     size = None
-    for number, result in enumerate(annotation.get("result") or []):
-        if "original_width" in result:
+    for result in annotation.get("result") or []:
+        value = result.get("value", {})
+        regions[result.get("id") or repr(list(map(value.get, _PLACE)))] |= value
+        if float(result.get("original_width") or 1) > 1:  # it is 1 if the image had not loaded
             size = float(result["original_width"]), float(result["original_height"])
-            regions[result.get("id", number)] |= result.get("value", {})
-    if any("rle" in region for region in regions.values()):
+    if any(region.keys() & {"rle", "imageDataURL"} for region in regions.values()):
         raise InputError(f"{file}, {names[0]}: brush strokes cannot be read. Draw boxes, or give --masks.")
-    shapes = [
-        shape for region in regions.values() if size and (shape := _shape(region, np.divide(size, 100)))
-    ]
-    return Sheet(file, list(names), shapes, size, reviewed=True)
+    if not size and any(region.get("rotation") for region in regions.values()):
+        raise ValueError(f"a turned shape in {names[0]} has no original_width")
+    scale = np.divide(size or (1, 1), 100)
+    shapes = [shape for region in regions.values() if (shape := _shape(region, scale))]
+    return Sheet(file, list(names), shapes, size, relative=not size, reviewed=True)
 
 
 def _shape(region: Json, scale: np.ndarray) -> Shape | None:

@@ -12,12 +12,17 @@ Kind = Literal["box", "line", "area", "points"]
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """`points` (points, 2) are x, y. A box has two or more of its corners."""
+    """`points` (points, 2) are x, y. A box has two or more of its corners.
+
+    COCO and YOLO may give the `outline` that a box was put around. A `crowd` is no single object.
+    """
 
     kind: Kind
     label: str
     points: np.ndarray
     score: float | None = None
+    outline: np.ndarray | None = None
+    crowd: bool = False
 
     def __post_init__(self) -> None:
         if not self.points.size or not np.isfinite(self.points).all():
@@ -49,11 +54,12 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Export:
-    """The sheets that one source has in one format."""
+    """The sheets that one source has in one format. `offered` are the labels that its task had."""
 
     source: Path
     sheets: list[Sheet]
     notes: list[str] = field(default_factory=list)
+    offered: list[str] = field(default_factory=list)
 
 
 def points_of(values: ArrayLike) -> np.ndarray:

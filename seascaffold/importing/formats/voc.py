@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from seascaffold.importing.formats.sheets import Shape, Sheet, points_of, stated_size
+from seascaffold.importing.formats.sheets import Shape, Sheet, points_of, stated_size, turned_box
 
 
 def read_voc(file: Path, own_name: str, root: Element) -> Sheet:
@@ -24,4 +24,6 @@ def _shape(thing: Element) -> Shape:
     ]
     if not all(corners):
         raise ValueError("an object lacks a bndbox with xmin, ymin, xmax and ymax")
-    return Shape("box", thing.findtext("name", "").strip(), points_of(corners))
+    low, high = points_of(corners)
+    degrees = float(thing.findtext("attributes/attribute[name='rotation']/value") or 0)  # CVAT's
+    return Shape("box", thing.findtext("name", "").strip(), turned_box(low, high, degrees))

@@ -40,6 +40,8 @@ def names_in(description: Path) -> dict[int, str]:
     text = read_text(description)
     if not re.search(r"^names\s*:", text, re.MULTILINE):
         return {}
+    if re.search(r"^kpt_shape\s*:", text, re.MULTILINE):
+        raise InputError(f"{description} is for poses, whose rows look like polygons. Export boxes alone.")
     names = validated(description, load_document(description, text), _Description).names
     return {
         number: str(name) for number, name in (enumerate(names) if isinstance(names, list) else names.items())
@@ -61,6 +63,7 @@ def _shape(words: list[str], names: dict[int, str], place: str) -> Shape:
         raise InputError(f"{place} is not a class and then fractions of the image. Export it as YOLO again.")
     if names and number not in names:
         raise InputError(f"{place}: class {number:g} has no name. Add it to data.yaml or classes.txt.")
-    points = points_of(values)
-    corners = ellipse_box(points[0], points[1] / 2) if len(points) == 2 else points
-    return Shape("box", names.get(int(number), f"{number:g}"), corners, score)
+    label, points = names.get(int(number), f"{number:g}"), points_of(values)
+    if len(points) == 2:
+        return Shape("box", label, ellipse_box(points[0], points[1] / 2), score)
+    return Shape("box", label, points, score, outline=points)
