@@ -189,6 +189,13 @@ def test_every_unusable_file_is_listed():
     assert {problem["frame"] for problem in run_check()[2]} == {"voyage-01/0001", "voyage-01/0007"}
 
 
+def test_a_validation_split_without_annotations_warns():
+    (LAST / "annotations.json").unlink()
+    code, text, _ = run_check()
+    assert code == 0
+    assert "all 10 annotated frames are for training" in text
+
+
 def test_no_labels_at_all_is_an_error():
     (FIRST / "annotations.json").unlink()
     (SET / "checked.txt").unlink()

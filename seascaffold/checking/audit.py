@@ -61,7 +61,8 @@ def audit_dataset(folder: Path, horizon: HorizonSettings, labels: Boxes | None, 
         with audit.reading():
             _check_boxes(audit, inventory, labels)
     if any(finding.kind is Kind.unreadable for finding in audit.findings):  # it may hold their entries
-        audit.findings = [finding for finding in audit.findings if finding.kind is not Kind.unreviewed]
+        absent = Kind.unreviewed, Kind.no_validation
+        audit.findings = [finding for finding in audit.findings if finding.kind not in absent]
     audit.findings = worst_first(audit.findings, accepted)
     return audit
 

@@ -47,6 +47,10 @@ class Kind(Enum):
         "Gaps in an IMU log",
         "Add the missing rows or raise horizon.max_gap. Until then, only the image gives a horizon there.",
     )
+    no_validation = (
+        "No annotated validation frame",
+        "Your own labels give the segmenter no score. Label one, or import again with another --split.",
+    )
     rare_label = "Rare labels", "Each is a class of its own. If it is a misspelling, correct it."
     empty_ending = (
         "Empty entries at the end of a voyage",

@@ -5,15 +5,21 @@ from itertools import groupby, takewhile
 
 from seascaffold.checking.findings import Finding, Kind, voyage_of
 from seascaffold.datasets.annotation import Annotation
+from seascaffold.datasets.index import FrameInfo
 
 _EMPTY_RUN = 5
 
 
-def check_reviews(frames: Iterable[str], annotations: Mapping[str, Annotation]) -> Iterator[Finding]:
+def check_reviews(index: Mapping[str, FrameInfo], annotations: Mapping[str, Annotation]) -> Iterator[Finding]:
     """For the segmenter, so only where there are water edges."""
     if not any(annotation.water_edges for annotation in annotations.values()):
         return
-    yield from unreviewed(frames, annotations, "the segmenter")
+    yield from unreviewed(index, annotations, "the segmenter")
+    validation = [name for name, info in index.items() if info.split == "val"]
+    if validation and annotations.keys().isdisjoint(validation):
+        yield Finding(
+            Kind.no_validation, validation[0], f"all {len(annotations)} annotated frames are for training"
+        )
 
     def is_empty(name: str) -> bool:
         return not (annotations[name].water_edges or len(annotations[name].boxes))

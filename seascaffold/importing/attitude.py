@@ -33,7 +33,8 @@ def add_attitude(
 ) -> tuple[Calibration, list[str]]:
     source, times = str(options.imu or footage.take.recording.path), frame_times(footage)
     readings, question = readings_of(read, options.conventions, lens)
-    sightings = _sightings(footage, lens.calibration, options.hull) if options.fit else []
+    hull = options.hull or change.folder / footage.take.voyage / "hull.png"
+    sightings = _sightings(footage, lens.calibration, hull) if options.fit else []
     offsets = likely_offsets(footage, readings[0].log.times, options.start, lens.calibration.clock_offset)
     readings, fit = fit_readings(readings, sightings, offsets, source, search=options.start is None)
     require_settled(readings, question, options.conventions, source, fitted=fit is not None)
@@ -75,8 +76,8 @@ def _tilt_between(first: Rotation, second: Rotation) -> float:
     return float(np.degrees(np.linalg.norm(first.as_matrix()[2] - second.as_matrix()[2])))
 
 
-def _sightings(footage: Footage, calibration: Calibration, hull: Path | None) -> list[Sighting]:
-    mask = read_binary_mask(hull) if hull else None
+def _sightings(footage: Footage, calibration: Calibration, hull: Path) -> list[Sighting]:
+    mask = read_binary_mask(hull) if hull.exists() else None
     some = [frame for frame in footage.seen if frame.time is not None]
     found = (
         sight(read_image(frame.file), frame.time or 0, calibration.camera(frame.size), mask)
