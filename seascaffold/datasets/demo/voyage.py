@@ -42,7 +42,7 @@ class Track:
 
     def angles(self, time: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Roll, pitch and yaw in degrees. The bow points where the boat goes."""
-        course = self.position(np.add(time, 0.01)) - self.position(np.subtract(time, 0.01))
+        course = self.position(np.add(time, 0.01)) - self.position(np.add(time, -0.01))
         return self.roll.at(time), self.pitch.at(time), np.angle(course, deg=True) % 360
 
 

@@ -67,8 +67,8 @@ def _sky(
     overcast: float,
     sun_bearing: float,
 ) -> np.ndarray:
-    rise, bearing = np.ogrid[: _SKY_SHAPE[0], : _SKY_SHAPE[1]]
-    rise, bearing = (np.float32(1 / _TEXELS_PER_RADIAN) * axis.astype(np.float32) for axis in (rise, bearing))
+    texels = np.ogrid[: _SKY_SHAPE[0], : _SKY_SHAPE[1]]
+    rise, bearing = (np.float32(1 / _TEXELS_PER_RADIAN) * axis.astype(np.float32) for axis in texels)
     clear = haze + (zenith - haze) * (1 - np.exp(-4 * rise))[..., None]
 
     # Clouds are a level layer, lit where they thin out towards the top of the view.
