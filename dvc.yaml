@@ -13,6 +13,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/demo
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/errors.py
         - seascaffold/geometry/attitude.py
         - seascaffold/geometry/camera.py
@@ -60,6 +61,7 @@ stages:
       - seascaffold/datasets/images.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/store.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -85,6 +87,7 @@ stages:
       - seascaffold/datasets/images.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/store.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -136,6 +139,7 @@ stages:
       - seascaffold/datasets/imu.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/tables.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -213,6 +217,7 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
@@ -244,6 +249,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -275,6 +281,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -323,6 +330,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -370,6 +378,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
@@ -411,6 +420,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -480,6 +490,7 @@ stages:
         - seascaffold/datasets/index.py
         - seascaffold/datasets/mods.py
         - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -538,6 +549,7 @@ stages:
         - seascaffold/datasets/inventory.py
         - seascaffold/datasets/mods.py
         - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -578,6 +590,7 @@ stages:
         - stages/score_labels.py
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/errors.py
         - seascaffold/evaluation/iou.py
@@ -668,6 +681,7 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/detector.py
@@ -735,6 +749,7 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/windows.py
@@ -766,6 +781,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/detector.py
@@ -814,6 +830,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/tiled.py
@@ -855,6 +872,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/evidence.py
@@ -901,6 +919,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/layouts/pictures.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/tiled.py
