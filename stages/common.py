@@ -1,7 +1,6 @@
 """What every stage script shares."""
 
 import csv
-import gc
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +12,6 @@ from seascaffold.settings.params import read_params
 
 def run(stage: Callable[..., None]) -> None:
     """Call `stage(params, *arguments)`. All of params.yaml is checked, so that a typo wastes no work."""
-    gc.freeze()  # or collections, also the one at exit, spend a second on what torch imported
     with exit_on_input_error():
         stage(read_params(Path("params.yaml")), *sys.argv[1:])
 
