@@ -104,7 +104,7 @@ def test_several_inputs_keep_their_frames_apart():
         "clip/frame_000000",
         "clip/frame_000001",
     ]
-    assert [path.name for path in Path("out").iterdir()] == ["frames.jsonl"]
+    assert [path.name for path in Path("out").glob("[!.]*")] == ["frames.jsonl"]
 
 
 def test_a_video_takes_its_attitude_from_a_log():
@@ -116,6 +116,25 @@ def test_a_video_takes_its_attitude_from_a_log():
             predict(given)
         given += f" {remedy} {value}"
     assert ranges(predict(given)) == pytest.approx([LEVEL, BOW_UP], rel=0.01)  # the last is past the log
+
+
+def test_a_voyages_clock_offset_is_not_taken_for_another_recordings():
+    write_video(Path("clip.avi"), [IMAGE], 2)
+    Path("trip0").mkdir()
+    Path("trip0/frames.csv").touch()
+    for log in ("trip0/imu.csv", "log.csv"):
+        Path(log).write_text("time,roll,pitch\n0,0,0\n6.9,0,3\n7.1,0,3\n")
+    lens, given = Path("trip0/calibration.yaml"), "--calibration trip0/calibration.yaml --camera-height 2"
+    bag, bow_up = write_bag("mcap"), [pytest.approx(BOW_UP, rel=0.01)]
+
+    lens.write_text("{field_of_view: 90, clock_offset: 7}")
+    assert ranges(predict(f"clip.avi {given} --imu trip0/imu.csv", "fitted")) == bow_up
+    with pytest.raises(InputError, match="offset of its own"):
+        predict(f"{bag} {given}")
+    lens.write_text("{field_of_view: 90, clock_offset: 0.1}")
+    assert ranges(predict(f"{bag} {given}", "delayed")) == bow_up
+    with pytest.raises(InputError, match="offset of its own"):
+        predict(f"clip.avi {given} --imu log.csv --imu-axes frd")
 
 
 def test_a_bags_imu_counts_once_the_mounting_is_known():
@@ -150,6 +169,7 @@ def test_evaluate_reads_what_a_mods_folder_gives():
     ("arguments", "message"),
     [
         ("absent.jpg", "does not exist"),
+        (".", "pass for frames"),
         ("one.png one.png", "2 inputs are called one"),
         ("one.png --camera-height 2", "both a calibration"),
         ("one.png --calibration lens.yaml --camera-height -1", "over 0 metres"),
@@ -170,6 +190,12 @@ def test_masks_never_replace_the_frames():
     with pytest.raises(InputError, match="not an empty folder"):
         predict("one.png", out=".")
     assert Path("one.png").read_bytes() == before
+
+
+def test_git_sees_none_of_the_pictures():
+    predict("one.png")
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain", "out"]) == b""
 
 
 def test_the_class_checks_each_frame():

@@ -58,6 +58,8 @@ def predict(
 ) -> None:
     """Write masks, overlays, and each frame's water edge and obstacles. See docs/deployment.md."""
     given = dict(locals())
+    if any(out.resolve().is_relative_to(Path(name).resolve()) for name in inputs):
+        raise InputError(f"--out {out} is inside an input, so masks would pass for frames. Choose another.")
     from dataclasses import fields
 
     from seascaffold.datasets.motion.samples import Conventions

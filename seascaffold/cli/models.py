@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from seascaffold.errors import InputError
+from seascaffold.report.folders import is_free
 
 commands = Typer()
 
@@ -18,7 +19,7 @@ def convert(
     """Turn a checkpoint of the WaSR authors' code into a model folder."""
     from seascaffold.networks.wasr_checkpoints import load_wasr_checkpoint
 
-    if out.exists() and any(out.iterdir()):
+    if not is_free(out):
         raise InputError(f"--out {out} is not empty. Name a new folder.")
     model = load_wasr_checkpoint(checkpoint)
     model.save(out)

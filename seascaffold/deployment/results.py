@@ -12,6 +12,7 @@ from seascaffold.datasets.recordings.recording import Shot
 from seascaffold.deployment.overlay import draw_overlay
 from seascaffold.deployment.prediction import Prediction
 from seascaffold.errors import InputError
+from seascaffold.report.folders import is_free, make_ignored_folder
 
 FORMAT = 1
 
@@ -21,19 +22,21 @@ class Results:
 
     def __init__(self, folder: Path, *, masks: bool, overlays: bool) -> None:
         # It may hold the frames themselves, or all that is left of a live run.
-        if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        if not is_free(folder):
             raise InputError(
                 f"{folder} exists, and is not an empty folder. Remove it, or give another --out."
             )
         self._folder, self._masks, self._overlays = folder, masks, overlays
 
     def add(self, shot: Shot, prediction: Prediction) -> None:
+        # Not sooner, so that a mistake in the options leaves nothing behind.
+        if not (self._folder / "frames.jsonl").exists():
+            make_ignored_folder(self._folder, "predict")
         if self._masks and prediction.classes is not None:
             _write_mask(self._folder / f"{shot.name}.png", prediction.classes)
         if self._overlays:
             write_image(self._folder / "overlays" / f"{shot.name}.jpg", draw_overlay(shot.image, prediction))
         record = {"format": FORMAT, "frame": shot.name, "time": shot.time, "size": size_of(shot.image)}
-        self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / "frames.jsonl").open("a", encoding="utf-8") as lines:
             lines.write(json.dumps(record | prediction.record(), allow_nan=False) + "\n")
 

@@ -41,10 +41,8 @@ class Rig:
         self.calibration = calibration
         self.camera_height = camera_height
         self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
-        self._camera, self.hull_at = (
-            lru_cache(maxsize=4)(self._camera_at),
-            lru_cache(maxsize=4)(self._hull_at),
-        )
+        self._camera = lru_cache(maxsize=4)(self._camera_at)
+        self.hull_at = lru_cache(maxsize=4)(self._hull_at)
 
     def orient(
         self, image: np.ndarray, attitude: tuple[float, float] | None, horizon: Horizon | None

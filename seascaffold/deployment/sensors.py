@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from tqdm import tqdm
 
 from seascaffold.datasets.calibration import Calibration, Mounting
 from seascaffold.datasets.imu import read_imu
@@ -13,6 +14,7 @@ from seascaffold.datasets.motion.attitude import AttitudeLog, attitude_of
 from seascaffold.datasets.motion.logs import read_log
 from seascaffold.datasets.motion.samples import Ambiguous
 from seascaffold.datasets.recordings.recording import Recording, Shot
+from seascaffold.datasets.recordings.video import Video
 from seascaffold.deployment.options import Options
 from seascaffold.deployment.rig import Rig
 from seascaffold.errors import InputError
@@ -21,6 +23,7 @@ from seascaffold.geometry.camera import Size
 
 MAX_GAP = 0.5  # seconds between an IMU's samples
 MOST_LEAD = 3600  # seconds by which a camera may start before its IMU
+MOST_DELAY = 1  # seconds by which a camera may lag, on a clock that it shares with the IMU
 _MOUNT_IT = "Give --mounting, or as --calibration the calibration.yaml that `seascaffold import` fits."
 
 
@@ -55,6 +58,7 @@ def find_sensors(recording: Recording, first: Shot, frame: Size, options: Option
     calibration, log = lens.calibration, _log(recording, lens, options)
     offset = calibration.clock_offset if options.clock_offset is None else options.clock_offset
     if log:
+        _require_own_offset(recording, offset, options)
         _require_same_clock(options.imu or recording.path, log, first, offset)
     if options.mounting:
         calibration = _mounted(calibration, *options.mounting)
@@ -83,7 +87,7 @@ def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | No
         if options.imu or options.imu_topic:
             raise InputError(f"An IMU needs to know how the camera is mounted. {_MOUNT_IT}")
         if getattr(recording, "topic", None):
-            print(f"{recording.path}: no IMU is used without a mounting. {_MOUNT_IT}", file=sys.stderr)
+            tqdm.write(f"{recording.path}: no IMU is used without a mounting. {_MOUNT_IT}", sys.stderr)
         return None
     if options.imu and _is_of_voyage(options.imu, "imu"):
         return AttitudeLog(*read_imu(options.imu), axes="frd", assumed=False, basis="a voyage's log")
@@ -97,6 +101,19 @@ def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | No
 def _is_of_voyage(path: Path | None, stem: str) -> bool:
     """Such a file follows docs/data.md in all that it leaves unsaid."""
     return path is not None and path.stem.lower() == stem and path.with_name("frames.csv").exists()
+
+
+def _require_own_offset(recording: Recording, offset: float, options: Options) -> None:
+    """A camera's delay carries over to another recording. When each clock was started does not."""
+    log, lens = options.imu, options.calibration
+    is_fitted = log and lens and _is_of_voyage(log, "imu") and log.parent.samefile(lens.parent)
+    if is_fitted or options.clock_offset is not None:
+        return
+    if isinstance(recording, Video) or (_is_of_voyage(lens, "calibration") and abs(offset) > MOST_DELAY):
+        raise InputError(
+            f"{recording.path} has a clock offset of its own to the IMU. Give --clock-offset, or let "
+            "`seascaffold import` fit it, and give that voyage's imu.csv and calibration.yaml."
+        )
 
 
 def _require_same_clock(source: Path, log: AttitudeLog, first: Shot, offset: float) -> None:

@@ -15,6 +15,7 @@ from seascaffold.datasets.classes import CLASS_NAMES, PALETTE
 from seascaffold.datasets.images import size_of
 from seascaffold.errors import InputError
 from seascaffold.report.change import compare
+from seascaffold.report.folders import is_free, is_written_by, make_ignored_folder
 from seascaffold.report.frame import InspectedFrame
 from seascaffold.report.layers import change_layer, data_address, picture_layers
 from seascaffold.report.shapes import shape_layers
@@ -22,7 +23,6 @@ from seascaffold.report.signals import CHANGES, SIGNALS, SUSPICIONS, Values, wor
 from seascaffold.report.suspicion import examine
 
 VIEWER = Path(__file__).with_name("web")
-GITIGNORE = "# An inspection page, format 1. `seascaffold inspect` writes it anew.\n*\n"
 
 
 class Row(NamedTuple):
@@ -36,15 +36,10 @@ class Page:
 
     def __init__(self, folder: Path, against: str | None = None) -> None:
         self.folder, self.against = folder, against
-        marker = folder / ".gitignore"
-        if (
-            folder.exists()
-            and any(folder.iterdir())
-            and not (marker.is_file() and marker.read_text() == GITIGNORE)
-        ):
+        if not (is_free(folder) or is_written_by(folder, "inspect")):
             raise InputError(f"{folder} holds other files than an inspection page. Choose another --out.")
-        (folder / "frames").mkdir(parents=True, exist_ok=True)
-        marker.write_text(GITIGNORE)
+        make_ignored_folder(folder, "inspect")
+        (folder / "frames").mkdir(exist_ok=True)
         for script in [folder / "index.js", *(folder / "frames").glob("*.js")]:
             script.unlink(missing_ok=True)
         for file in VIEWER.iterdir():

@@ -16,6 +16,7 @@ from seascaffold.datasets.inventory import read_inventory
 from seascaffold.datasets.labels import label_key
 from seascaffold.errors import InputError
 from seascaffold.geometry.boxes import box_ious
+from seascaffold.report.folders import is_free, make_ignored_folder
 from seascaffold.report.signals import SUSPICIONS, worst_first
 from seascaffold.report.suspicion import examine
 from seascaffold.workspace.artifacts import Artifacts
@@ -26,7 +27,7 @@ SAME_IOU = 0.5
 
 def export_frames(folder: Path, patterns: Sequence[str], worst: int | None, by: str | None) -> list[str]:
     """Of the workspace in the working directory: the `worst` of the selected frames, or all of them."""
-    if folder.exists() and any(folder.iterdir()):
+    if not is_free(folder):
         raise InputError(f"{folder} is not empty, and may hold corrections. Choose another folder.")
     if by and by not in SUSPICIONS:
         raise InputError(f"--by {by} is unknown. Choose from: {', '.join(SUSPICIONS)}.")
@@ -39,6 +40,7 @@ def export_frames(folder: Path, patterns: Sequence[str], worst: int | None, by: 
     if not names:
         raise InputError("No frame of the data set is suspect in that way. Name the frames to export.")
     _write_tasks(folder, names, artifacts.index)
+    make_ignored_folder(folder, "inspect --cvat")
     return names
 
 
