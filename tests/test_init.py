@@ -2,7 +2,9 @@ import sys
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
+from seascaffold.cli import app
 from seascaffold.errors import InputError
 from seascaffold.workspace.create import create_workspace
 from seascaffold.workspace.template import template_files
@@ -37,6 +39,18 @@ def test_init_keeps_the_users_files_out_of_its_commit(tmp_path):
     assert (tmp_path / ".gitignore").read_text().startswith("*.key\n")
     assert b"analytics = false" in workspace.read(".dvc/config")[0]
     assert b"pretrained: true" in workspace.read("params.yaml")[0]
+    assert workspace.run("git", "branch", "--show-current") == "main\n"
+    with pytest.raises(InputError, match="a workspace already"):
+        create_workspace(tmp_path, "demo", None, None)
+
+
+@pytest.mark.parametrize(
+    "command", ["inspect", "compare main", "upgrade", "preset fast", "pick", "tables", "blends"]
+)
+def test_a_command_outside_a_workspace_says_so(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="top folder of a workspace"):
+        CliRunner().invoke(app, command, catch_exceptions=False)
 
 
 def test_a_wheel_makes_the_same_workspace_as_the_checkout(tmp_path):

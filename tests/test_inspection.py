@@ -17,9 +17,11 @@ from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.errors import InputError
 from seascaffold.importing.options import Options
 from seascaffold.importing.run import import_sources
-from seascaffold.scaffolding.constraints import box_mask, pixel_boxes
+from seascaffold.scaffolding.constraints import pixel_boxes
+from seascaffold.scaffolding.features import FeatureFile, Features, write_features
 from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
-from seascaffold.scaffolding.pseudo_labels import class_probability
+from seascaffold.scaffolding.pseudo_labels import class_probability, pseudo_labels
+from seascaffold.settings.params import read_params
 from seascaffold.workspace.artifacts import Artifacts
 from tests.pipeline_graph import ROOT
 from tests.tiny_dataset import ENTRY, edit, run_stages, write_voyage
@@ -58,24 +60,40 @@ def early(tmp_path, monkeypatch):
     run_stages()
 
 
-def test_the_similarity_is_the_one_that_made_the_pseudo_labels(inside):
+@pytest.mark.parametrize("consolidate", [True, False])
+def test_the_similarity_is_the_one_that_makes_the_pseudo_labels(inside, consolidate):
+    Path("dvc.lock").unlink()  # so that the settings are those of params.yaml
+    inside.set({"pseudo_labels": {"consolidate": consolidate, "constrain_before_softmax": False}})
+    inside.set({"pseudo_labels": {"skyline": False, "fill_side": 0}})  # these overrule the similarity
+    settings, store = (
+        read_params(Path("params.yaml")).pseudo_labels,
+        FeatureFile(Path("data/features/round1.h5")),
+    )
+    frames = list(map(Artifacts().get, store.names))
+    assert settings.hull_bias
+    assert any(len(frame.annotation.boxes) for frame in frames)
+    for frame in frames:
+        partial, boxes = frame.partial, pixel_boxes(frame.annotation.boxes)
+        made = pseudo_labels(frame.image, store[frame.name], partial, boxes, settings).certainty
+        shown = settings.w * class_probability(frame.similarity, settings.beta_s)
+        estimated = partial.allowed & (partial.allowed.sum(axis=0) > 1) & (partial.certainty == 0)
+        np.testing.assert_allclose(shown[estimated], made[estimated], atol=1e-4)
+
+
+def test_the_similarity_has_the_settings_that_the_stage_ran_with(inside):
     before = Artifacts()[TRAINING].similarity
-    inside.set({"pseudo_labels": {"prediction_power": 30}})  # edited, but not run
-    artifacts, errors = Artifacts(), []
-    assert np.array_equal(artifacts[TRAINING].similarity, before)
-    settings = artifacts.outputs.params["pseudo_labels"]
-    for frame in (artifacts[name] for name, info in artifacts.index.items() if info.split == "train"):
-        allowed = frame.partial.allowed
-        estimate = class_probability(np.where(allowed, frame.similarity, -np.inf), settings["beta_s"])
-        # Where classes compete away from boxes and edges, nothing but the similarity has decided.
-        stored, boxes = (
-            frame.labels.certainty,
-            box_mask(pixel_boxes(frame.annotation.boxes), allowed.shape[1:]),
-        )
-        contested = ((stored > 0.02).sum(axis=0) > 1) & ~boxes & ~frame.partial.certainty.any(axis=0)
-        errors += np.abs(settings["w"] * estimate - stored).max(axis=0)[contested].tolist()
-    assert len(errors) > 100
-    assert max(errors) < 1 / 255
+    inside.set({"pseudo_labels": {"prediction_power": 30}, "supervision": {"rounds": "dense"}})
+    assert np.array_equal(Artifacts()[TRAINING].similarity, before)
+    edit(Path("dvc.lock"), "supervision.rounds: partial", "supervision.rounds: dense")
+    assert Artifacts()[TRAINING].similarity is None
+
+
+def test_without_feature_levels_there_is_no_similarity(inside):
+    path = Path("data/features/round1.h5")
+    stored = FeatureFile(Path(shutil.move(path, "moved.h5")))
+    write_features(path, ((name, Features([], stored[name].prediction)) for name in stored.names), 1)
+    inspect(TRAINING)
+    assert layers_by_frame()[TRAINING] & {"Prediction", "Similarity to sky"} == {"Prediction"}
 
 
 def test_each_kind_of_frame_gets_its_layers_and_git_sees_nothing(inside):
@@ -159,6 +177,7 @@ def test_the_export_takes_the_worst_frames(inside):
     areas = {name: values.get("uncertain", 0) for name, _, values in read_script("index.js")["frames"]}
     exported = inspect("--cvat", "task", "--worst", "2", "--by", "uncertain").splitlines()[:-1]
     assert exported == sorted(areas, key=areas.get, reverse=True)[:2]
+    assert inside.run("git", "status", "--porcelain") == ""
 
 
 def test_the_early_stages_are_enough_and_a_page_replaces_only_a_page(early):

@@ -1,10 +1,14 @@
 """Suspicions, changes and their order, against values worked out by hand."""
 
+from base64 import b64decode
+
+import cv2
 import numpy as np
 
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
 from seascaffold.report.change import compare
 from seascaffold.report.frame import DetectorFrame, Mark, Prediction
+from seascaffold.report.layers import picture_layers
 from seascaffold.report.signals import SUSPICIONS, worst_first
 from seascaffold.report.suspicion import examine
 from seascaffold.workspace.corrections import every_box
@@ -93,3 +97,10 @@ def test_an_export_has_each_box_once_and_no_proposal_in_place_of_a_drawn_one():
     proposed = FrameBoxes(boxes, np.array([0, 1]), scores=np.ones(2))
     assert every_box(proposed, annotation, no_class=2).boxes.tolist() == annotation.boxes.tolist()
     assert every_box(proposed, None, no_class=2).classes.tolist() == [0, 1]
+
+
+def test_a_similarity_under_minus_one_is_not_taken_for_a_missing_prototype():
+    similarity = np.broadcast_to(np.array([-np.inf, -1.6, 1.2])[:, None, None], (3, 48, 64))
+    layers = picture_layers(frame(similarity=similarity, predictions={}))
+    pictures = [np.frombuffer(b64decode(layer["picture"].partition(",")[2]), np.uint8) for layer in layers]
+    assert [cv2.imdecode(picture, cv2.IMREAD_GRAYSCALE)[0, 0] for picture in pictures] == [0, 1, 255]

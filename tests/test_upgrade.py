@@ -122,7 +122,7 @@ def test_a_retired_setting_is_named_before_any_change(earlier):
 
 
 def test_only_a_workspace_is_upgraded_and_not_from_its_own_code(tmp_path):
-    with pytest.raises(InputError, match="workspace's root"):
+    with pytest.raises(InputError, match="Restore it from git"):
         upgrade_workspace(tmp_path, overwrite=False)
     with pytest.raises(InputError, match="own code"):
         upgrade_workspace(PIPELINE, overwrite=False)

@@ -1,9 +1,10 @@
 """Commands that repeat the papers' experiments."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
+
+from seascaffold.workspace.root import workspace_at
 
 commands = Typer()
 Jobs = Annotated[int, Option(min=1, help="Experiments to run at once.")]
@@ -21,7 +22,7 @@ def tables(
     """Run the segmenter's ablations, networks, rounds and dense baseline, and print the tables."""
     from seascaffold.workspace.tables import run_tables
 
-    print(run_tables(Path(), numbers or [1, 2, 3, 4], seeds, epochs, jobs))
+    print(run_tables(workspace_at(), numbers or [1, 2, 3, 4], seeds, epochs, jobs))
 
 
 @commands.command()
@@ -33,4 +34,4 @@ def blends(
     """Compare plain and reweighted training on labels of mixed trust, and print the table."""
     from seascaffold.workspace.blends import run_blends
 
-    print(run_blends(Path(), seeds, steps, jobs))
+    print(run_blends(workspace_at(), seeds, steps, jobs))

@@ -1,9 +1,10 @@
 """Commands that compare metrics."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Typer
+
+from seascaffold.workspace.root import workspace_at
 
 commands = Typer()
 
@@ -17,7 +18,7 @@ def compare(
     from seascaffold.report.metric_diff import markdown
     from seascaffold.workspace.compare import compare_revisions
 
-    changes = compare_revisions(Path(), base, revision)
+    changes = compare_revisions(workspace_at(), base, revision)
     print(markdown(changes, base))
     if any(change.fails for change in changes):
         raise Exit(1)

@@ -1,16 +1,18 @@
-"""Commands that make a workspace and look into it."""
+"""Commands that make a workspace and keep it."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from seascaffold.workspace.root import workspace_at
+
 commands = Typer()
 
 
 @commands.command()
 def init(
-    folder: Path,
+    folder: Annotated[Path, Argument(help="It is made if need be. No file in it is overwritten.")],
     preset: Annotated[str, Option(help="demo, fast or paper.")] = "demo",
     data: Annotated[Path | None, Option(help="A data set to train on, in place of the demo.")] = None,
     eval_data: Annotated[Path | None, Option(help="A MODS-layout folder to score on.")] = None,
@@ -29,7 +31,7 @@ def upgrade(
     """Refresh this workspace's code from the installed version. Its settings and data stay."""
     from seascaffold.workspace.upgrade import upgrade_workspace
 
-    files, settings = upgrade_workspace(Path(), overwrite)
+    files, settings = upgrade_workspace(workspace_at(), overwrite)
     for path, content in files.items():
         print("Removed" if content is None else "Wrote", path)
     for name in settings:
@@ -38,11 +40,12 @@ def upgrade(
 
 
 @commands.command()
-def preset(name: str) -> None:
+def preset(name: Annotated[str, Argument(help="demo, fast, paper, or one of your own.")]) -> None:
     """Write presets/NAME.yaml into params.yaml."""
     from seascaffold.workspace.presets import apply_preset
 
-    apply_preset(Path(), name)
+    apply_preset(workspace_at(), name)
+    print(f"Wrote {name} into params.yaml. `git diff` shows the changes.")
 
 
 @commands.command()
@@ -52,4 +55,4 @@ def pick(
     """List varied frames whose boxes are worth checking, for the reweight set."""
     from seascaffold.workspace.pick import pick_frames
 
-    print(*pick_frames(Path(), count), sep="\n")
+    print(*pick_frames(workspace_at(), count), sep="\n")

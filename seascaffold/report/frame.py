@@ -63,7 +63,7 @@ class InspectedFrame:
     """Geometry is in pixels of the frame's own `size`, and arrays cover the frame at sizes of their own.
 
     `pseudo` holds each round's labels and `predictions` each model's, the latest last. `similarity`
-    (3, height, width) is the last round's, and -inf where a class has no prototype.
+    (3, height, width) is the last round's with the hull prior, and -inf where a class has no prototype.
     """
 
     name: str

@@ -24,8 +24,9 @@ def picture_layers(frame: InspectedFrame) -> Iterator[Layer]:
         yield {"name": "Partial labels", **_certainty(frame.partial.certainty)}
     if frame.similarity is not None:
         centres = slice(FEATURE_STRIDE // 2, None, FEATURE_STRIDE)
-        # 0 stands for no prototype, and 1 to 255 for -1 to 1.
-        levels = (frame.similarity[:, centres, centres] * 127 + 128.5).clip(0, 255).astype(np.uint8)
+        sampled = frame.similarity[:, centres, centres]
+        # 0 stands for no prototype, and 1 to 255 for -1 to 1, which the hull prior can exceed.
+        levels = (sampled.clip(-1, 1) * 127 + 128.5).astype(np.uint8) * np.isfinite(sampled)
         for name, plane in zip(CLASS_NAMES, levels, strict=True):
             yield {"name": f"Similarity to {name}", "kind": "similarity", "picture": _png(plane)}
     pseudo = {student: _certainty(labels.certainty) for student, labels in frame.pseudo.items()}

@@ -1,13 +1,14 @@
 """A workspace's cached outputs by frame, for a notebook and for the inspection page. No network runs."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from seascaffold.datasets.annotation import read_annotations
+from seascaffold.datasets.classes import WATER
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.datasets.images import size_of
 from seascaffold.datasets.index import read_index
@@ -16,7 +17,8 @@ from seascaffold.errors import InputError
 from seascaffold.report.frame import InspectedFrame, Prediction
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.features import FeatureFile, Features
-from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.scaffolding.labels import LabelFile, Labels
+from seascaffold.scaffolding.priors import hull_prior
 from seascaffold.scaffolding.pseudo_labels import class_similarity, consolidate
 from seascaffold.workspace.detector_artifacts import DetectorArtifacts
 from seascaffold.workspace.outputs import Outputs, RevisionOutputs
@@ -35,9 +37,7 @@ class Artifacts(Mapping[str, InspectedFrame]):
         find, params = self.outputs.find, self.outputs.params
         index, images = find("data/frames.json"), find("data/frames.h5")
         if not (index and images):
-            raise InputError(
-                f"{revision or 'The workspace'} has no frames yet. Run `dvc repro` or `dvc pull`."
-            )
+            raise InputError(f"{self.outputs.title} has no frames yet. Run `dvc repro` or `dvc pull`.")
         self.index, self._images = read_index(index), Store(images)
         self._annotations = read_annotations(path) if (path := find("data/annotations.json")) else {}
         self._horizons = read_horizons(path) if (path := find("data/horizon.json")) else {}
@@ -70,7 +70,7 @@ class Artifacts(Mapping[str, InspectedFrame]):
         if name not in self.index:
             raise self.unknown(name)
         info, stored = self.index[name], self._images[name]
-        return InspectedFrame(
+        frame = InspectedFrame(
             name,
             info.split,
             info.size,
@@ -80,8 +80,8 @@ class Artifacts(Mapping[str, InspectedFrame]):
             self._annotations.get(name),
             self._horizons.get(name),
             detector=self._detector.frame(name),
-            **(self._training(name) if name in self._labelled else self._validation(name)),
         )
+        return self._with_training(frame) if name in self._labelled else self._with_validation(frame)
 
     def unknown(self, name: str) -> UnknownFrameError:
         similar = get_close_matches(str(name), self, cutoff=0)
@@ -95,26 +95,37 @@ class Artifacts(Mapping[str, InspectedFrame]):
             self.unfinished.append(output)
             return None
 
-    def _validation(self, name: str) -> dict[str, Any]:
-        predictions = self._scored.predictions(f"validation/{name}")
-        return {"predictions": predictions, "score": self._scored.validation.get(name)}
+    def _with_validation(self, frame: InspectedFrame) -> InspectedFrame:
+        predictions = self._scored.predictions(f"validation/{frame.name}")
+        return replace(frame, predictions=predictions, score=self._scored.validation.get(frame.name))
 
-    def _training(self, name: str) -> dict[str, Any]:
+    def _with_training(self, frame: InspectedFrame) -> InspectedFrame:
         assert self._partial
-        partial, teachers = self._partial[name], self.outputs.params["rounds"]
-        pseudo = {student: labels[name] for student, labels in self._pseudo.items()}
-        features = {student: store[name] for student, store in self._features.items()}
-        similarity, last = None, next(reversed(pseudo or features), "")
-        if last in features and features[last].levels and name in self._annotations:
-            similarity = self._similarity(name, last, features[last], pseudo.get(last, partial).allowed)
-        return {
-            "partial": partial,
-            "pseudo": pseudo,
-            "similarity": similarity,
-            "predictions": {teachers[key]: Prediction(seen.prediction) for key, seen in features.items()},
-        }
+        partial, teachers = self._partial[frame.name], self.outputs.params["rounds"]
+        pseudo = {student: labels[frame.name] for student, labels in self._pseudo.items()}
+        features = {student: store[frame.name] for student, store in self._features.items()}
+        last = next(reversed(pseudo or features), "")
+        return replace(
+            frame,
+            partial=partial,
+            pseudo=pseudo,
+            similarity=self._similarity(last, frame, features[last], partial) if last in features else None,
+            predictions={teachers[key]: Prediction(seen.prediction) for key, seen in features.items()},
+        )
 
-    def _similarity(self, name: str, student: str, features: Features, allowed: np.ndarray) -> np.ndarray:
-        power = self.outputs.setting(f"pseudo_labels@{student}", "pseudo_labels")["prediction_power"]
-        boxes = pixel_boxes(self._annotations[name].resized(size_of(allowed[0])).boxes)
-        return class_similarity(features.levels, consolidate(features.prediction, allowed, power), boxes)
+    def _similarity(
+        self, student: str, frame: InspectedFrame, features: Features, partial: Labels
+    ) -> np.ndarray | None:
+        """What `pseudo_labels` takes the softmax of. Dense labels leave nothing for it to decide."""
+        stage = f"pseudo_labels@{student}"
+        is_dense = self.outputs.setting(stage, "supervision.rounds") == "dense"
+        if is_dense or not (features.levels and frame.annotation):
+            return None
+        settings = self.outputs.setting(stage, "pseudo_labels")
+        allowed = partial.allowed if settings["consolidate"] else partial.allowed.any(axis=0, keepdims=True)
+        boxes = pixel_boxes(frame.annotation.resized(size_of(frame.image)).boxes)
+        probability = consolidate(features.prediction, allowed, settings["prediction_power"])
+        similarity = class_similarity(features.levels, probability, boxes)
+        if bias := settings["hull_bias"]:
+            similarity[WATER] -= bias * hull_prior(frame.image, partial.certainty[WATER] == 1, boxes)
+        return similarity

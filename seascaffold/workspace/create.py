@@ -32,6 +32,8 @@ def create_workspace(root: Path, preset: str, dataset: Path | None, benchmark: P
     """Every check comes before the first write."""
     if not shutil.which("git"):
         raise InputError("A workspace is a git repository, and git is not installed. Install it.")
+    if (root / RECORD).exists():
+        raise InputError(f"{root} is a workspace already. `seascaffold upgrade` in it refreshes its code.")
     copies = {target: source for target, source in [(DATASET, dataset), (BENCHMARK, benchmark)] if source}
     files = template_files()
     files[RECORD] = record_of(files)
@@ -105,24 +107,16 @@ def _track(root: Path, files: list[Path | str], data: list[Path]) -> None:
             raise InputError(f"`{' '.join(map(str, command))[:80]}` failed in {root}:\n{done.stderr}")
 
     dvc = sys.executable, "-m", "dvc"
-    call("git", "init")
+    call("git", "init", "--initial-branch", "main")
     call(*dvc, "init")
     call(*dvc, "config", "core.analytics", "false")
+    files = [*files, ".dvc/config", ".dvc/.gitignore"]
     if data:
         call(*dvc, "add", *data)
-        files = [*files, "data/.gitignore", *(path.with_suffix(".dvc") for path in data)]
+        files += ["data/.gitignore", *(path.with_suffix(".dvc") for path in data)]
     # Naming the paths keeps whatever else the user has there out of the commit.
-    call("git", "add", "--force", ".dvc/config", ".dvc/.gitignore", *files)
-    call(
-        "git",
-        "commit",
-        "--message",
-        "Start a seascaffold workspace",
-        "--",
-        ".dvc/config",
-        ".dvc/.gitignore",
-        *files,
-    )
+    call("git", "add", "--force", *files)
+    call("git", "commit", "--message", "Start a seascaffold workspace", "--", *files)
 
 
 def _environment(root: Path) -> dict[str, str]:

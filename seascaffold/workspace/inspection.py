@@ -1,18 +1,16 @@
 """`seascaffold inspect`: the page of labels, pseudo labels and errors."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from fnmatch import filter as matching
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from seascaffold.datasets.threads import in_threads
 from seascaffold.progress import progress
 from seascaffold.report.page import Page, Row
 from seascaffold.workspace.artifacts import Artifacts
-
-_MAX_THREADS = 8
 
 
 def write_page(folder: Path, patterns: Sequence[str], against: str | None) -> tuple[Path, list[str]]:
@@ -44,8 +42,7 @@ def select_frames(artifacts: Artifacts, patterns: Sequence[str]) -> list[str]:
 def for_each_frame[Result](work: Callable[[str], Result], names: Sequence[str], title: str) -> list[Result]:
     # Once a block this large has been freed, glibc reuses each frame's arrays and does not map them anew.
     np.empty(30 * 2**20, np.uint8)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-        return list(progress(pool.map(work, names), title, len(names)))
+    return list(progress(in_threads(partial(work, name) for name in names), title, len(names)))
 
 
 def _notes(artifacts: Artifacts, base: Artifacts | None, against: str | None) -> list[str]:

@@ -2,12 +2,15 @@
 
 import json
 import subprocess
+from functools import reduce
+from operator import getitem
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import yaml
 
 from seascaffold.errors import InputError
+from seascaffold.workspace.root import workspace_at
 
 Stages = dict[str, dict[str, Any]]
 
@@ -18,11 +21,13 @@ class Outputs:
     `params` are not validated, so that a revision with other settings than this version's still opens.
     """
 
+    title = "The workspace"
+
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self.root = workspace_at(root)
         self.params = self._document("params.yaml")
         if not self.params:
-            raise InputError(f"{root.resolve()} has no params.yaml. Go to a workspace's folder.")
+            raise InputError(f"{self.title} has no settings in params.yaml, and so no outputs.")
         locked, declared = (self._document(name).get("stages", {}) for name in ("dvc.lock", "dvc.yaml"))
         self._stages: Stages = {name: stage for name, stage in locked.items() if self._is_on(name, declared)}
         self.outdated = outdated_stages(self._stages)
@@ -31,10 +36,10 @@ class Outputs:
     def find(self, path: str) -> Path | None:
         return self._locate(path) if self._left_out.isdisjoint(_with_folders(path)) else None
 
-    def setting(self, stage: str, section: str) -> dict[str, Any]:
-        """As the stage ran with it, though params.yaml may have been edited since."""
+    def setting(self, stage: str, key: str) -> Any:
+        """As the stage ran with it, though params.yaml may have been edited since. Dots part a `key`."""
         used = self._stages.get(stage, {}).get("params", {}).get("params.yaml", {})
-        return used.get(section) or self.params[section]
+        return used[key] if key in used else reduce(getitem, key.split("."), self.params)
 
     def _is_on(self, name: str, declared: Stages) -> bool:
         """dvc.lock keeps a stage that was turned off, and another may have taken over its output."""
@@ -44,7 +49,7 @@ class Outputs:
 
     def _document(self, name: str) -> dict[str, Any]:
         try:
-            return dict(yaml.load(self._read(name), getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {})
+            return dict(yaml.load(self._read(name), yaml.CSafeLoader) or {})
         except (yaml.YAMLError, TypeError, ValueError) as error:
             raise InputError(f"{name} cannot be read. Repair it, or restore it from git: {error}") from None
 
@@ -70,7 +75,7 @@ class RevisionOutputs(Outputs):
             raise InputError(
                 f"{revision!r} cannot be opened: {error}. Name a commit, or an experiment of `dvc exp list`."
             ) from None
-        self._revision = revision
+        self.title = revision
         super().__init__(root)
         self._hashes = _hashes(self._stages)
         if not self._hashes:
@@ -98,7 +103,7 @@ class RevisionOutputs(Outputs):
         file = Path(self._cache.oid_to_path(md5))
         if not file.exists():
             raise InputError(
-                f"{path} of {self._revision} is not in DVC's cache. "
+                f"{path} of {self.title} is not in DVC's cache. "
                 "Get it with `dvc fetch --all-commits`, or for an experiment, `dvc exp pull`."
             )
         return file

@@ -14,7 +14,7 @@ _LIBRARY = Path(seascaffold.__file__).parent
 PIPELINE = _LIBRARY / "template" if (_LIBRARY / "template").is_dir() else _LIBRARY.parent
 PARAMS, RECORD = Path("params.yaml"), Path(".seascaffold.json")
 IGNORED = {
-    ".gitignore": ["__pycache__/", "/.checkpoints/", "/.venv/", "/dvc_plots/"],
+    ".gitignore": ["__pycache__/", "/.checkpoints/", "/.venv/", "/dvc_plots/", "/*.onnx"],
     ".dvcignore": ["__pycache__"],
 }
 _PATTERNS = [
@@ -66,7 +66,7 @@ def read_record(root: Path) -> dict[Path, str]:
             return {Path(path): value for path, value in record["files"].items() if _is_inside(Path(path))}
     except OSError, ValueError, LookupError, TypeError, AttributeError:
         pass
-    raise InputError(f"{RECORD} is missing or unreadable. Go to a workspace's root, or restore it from git.")
+    raise InputError(f"{RECORD} is missing or unreadable. Restore it from git.")
 
 
 def _is_inside(path: Path) -> bool:
