@@ -65,6 +65,10 @@ def test_the_table_puts_tolerances_first_and_keeps_names_as_text():
     ]
 
 
+def test_a_base_that_was_never_run_is_not_reported_as_a_pass():
+    assert "nothing was compared" in markdown(metric_changes({}, {"m.f1": 0.5}, {"m.f1": 0.1}), "main")
+
+
 @pytest.fixture
 def toy(tmp_path, monkeypatch):
     """A committed pipeline that copies scores.json to metrics/mods.json, with an F1 of 0.9."""

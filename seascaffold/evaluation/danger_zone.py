@@ -5,8 +5,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from seascaffold.datasets.truth import PixelBox, View
+from seascaffold.geometry.ranging import MAX_RANGE
 
-MAX_RANGE = 1000  # metres
 _BEARINGS = np.radians(np.linspace(-50, 50, 100))
 _SAME_DIRECTION = np.cos(np.radians(0.1))
 

@@ -17,13 +17,14 @@ _CLASSES = len(CLASS_NAMES)
 
 def class_iou(pairs: Iterable[tuple[Path, Path]]) -> Metrics:
     """IoU and accuracy over all pixels of the (dense mask, prediction) pairs."""
-    pairs = list(pairs)
+    if not (pairs := list(pairs)):
+        return {}
     require_predictions([prediction for _, prediction in pairs])
     frames = []
     for mask, prediction in progress(pairs, "IoU"):
         true = read_mask(mask)
         frames.append(pixel_counts(true, resize_mask(read_prediction(prediction), size_of(true)), mask))
-    return rounded(iou_rates(summed(frames))) if frames else {}
+    return rounded(iou_rates(summed(frames)))
 
 
 def pixel_counts(true: np.ndarray, predicted: np.ndarray, mask: Path) -> Metrics:

@@ -1,8 +1,7 @@
 """Reading predictions: colour pictures with one colour for each class."""
 
-import os
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,11 +9,11 @@ import numpy as np
 
 from seascaffold.datasets.classes import PALETTE
 from seascaffold.datasets.images import read_image
+from seascaffold.datasets.threads import in_threads
 from seascaffold.errors import InputError
 from seascaffold.progress import progress
 
 _BLACK_RED_GREEN = np.array([(0, 0, 0), (255, 0, 0), (0, 255, 0)], np.uint8)
-_MAX_THREADS = 8
 
 
 def measure_predictions[Truth, Result](
@@ -23,9 +22,8 @@ def measure_predictions[Truth, Result](
     """`measure` each frame with its NAME.png. Results hold no masks, so a thread keeps just one frame."""
     paths = [predictions / f"{name}.png" for name in frames]
     require_predictions(paths)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-        results = progress(pool.map(measure, frames.values(), paths), "Scoring", len(paths))
-        return dict(zip(frames, results, strict=True))
+    jobs = (partial(measure, truth, path) for truth, path in zip(frames.values(), paths, strict=True))
+    return dict(zip(frames, progress(in_threads(jobs), "Scoring", len(paths)), strict=True))
 
 
 def require_predictions(paths: list[Path]) -> None:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from seascaffold.errors import InputError
+from seascaffold.report.markdown import table
 
 # A metric's direction comes from the words in the last part of its name.
 LOWER_IS_BETTER = {"fp", "fn", "error", "conflict"}
@@ -84,6 +85,8 @@ def markdown(changes: Sequence[Change], base: str) -> str:
     others = [change for change in changes if change.tolerance is None and change.verdict != "same"]
     failures = sum(change.fails for change in gated)
     outcome = f"{failures} past tolerance" if failures else "none past tolerance"
+    if all(change.before is None for change in changes):
+        outcome = "it has no metrics, so nothing was compared"
     parts = [f"### Metrics against {_literal(base)}: {outcome}"]
     parts.append(_table(gated) if gated else "params.yaml sets no tolerances.")
     if others:
@@ -94,12 +97,12 @@ def markdown(changes: Sequence[Change], base: str) -> str:
 
 
 def _table(changes: Iterable[Change]) -> str:
-    rows = [["Metric", "Base", "Now", "Change", "Tolerance", "Verdict"], ["---", *["--:"] * 4, "---"]]
+    rows = []
     for change in changes:
         values = _number(change.before), _number(change.after), _number(change.difference or None, "+")
         verdict = f"**{change.verdict}: fails**" if change.fails else change.verdict
         rows.append([_literal(change.name), *values, _number(change.tolerance), verdict])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return table(["Metric", "Base", "Now", "Change", "Tolerance", "Verdict"], rows, right=range(1, 5))
 
 
 def _number(value: float | None, sign: str = "") -> str:
@@ -110,4 +113,4 @@ def _number(value: float | None, sign: str = "") -> str:
 
 def _literal(text: str) -> str:
     """As code, since a class's name could hold markup or an @mention."""
-    return "`" + re.sub(r"[`\s]", " ", text).replace("|", r"\|") + "`"
+    return "`" + re.sub(r"[`\s]", " ", text) + "`"
