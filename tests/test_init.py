@@ -30,6 +30,13 @@ def test_init_checks_the_data_first(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_init_without_the_train_extra_writes_nothing(tmp_path):
+    script = "import sys; sys.modules['dvc'] = None; from seascaffold.cli import main; main()"
+    said = Workspace(ROOT).run(sys.executable, "-c", script, "init", tmp_path / "new", fails=True)
+    assert "train extra" in said
+    assert not (tmp_path / "new").exists()
+
+
 def test_init_keeps_the_users_files_out_of_its_commit(tmp_path):
     workspace = Workspace(tmp_path)
     (tmp_path / "notes.txt").write_text("private")

@@ -206,6 +206,9 @@ def test_the_class_checks_each_frame():
         predictor.predict(IMAGE / 255)
     with pytest.raises(InputError, match="needs a calibration"):
         predictor.predict(IMAGE, attitude=(0, 0))
+    Path("opencv.yaml").write_text("%YAML:1.0\nimage_width: 128\n")
+    with pytest.raises(InputError, match="seascaffold import"):
+        Rig("opencv.yaml")
 
 
 class MockCapture:

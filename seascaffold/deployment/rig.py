@@ -37,7 +37,7 @@ class Rig:
         self._calibration_name = Path("the calibration")
         if isinstance(calibration, Path | str):
             self._calibration_name = Path(calibration)
-            calibration = read_calibration(self._calibration_name)
+            calibration = _read(self._calibration_name)
         self.calibration = calibration
         self.camera_height = camera_height
         self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
@@ -80,6 +80,15 @@ class Rig:
         path, mask = self._hull
         require_same_shape(path, size_of(mask), _FRAME, frame)
         return resize_mask(mask, frame)
+
+
+def _read(path: Path) -> Calibration:
+    """Only a voyage's file says how the camera is mounted."""
+    try:
+        return read_calibration(path)
+    except InputError as error:
+        advice = "`seascaffold import` makes a calibration.yaml of a file from OpenCV, ROS or Kalibr."
+        raise InputError(f"{error}\n{advice}") from None
 
 
 def _degrees(horizon: Horizon, camera: Camera) -> float:

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import dvc  # so that an install without it fails before the first write
+
 from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.layouts.recognise import open_layout
 from seascaffold.datasets.mods import read_mods
@@ -106,13 +108,13 @@ def _track(root: Path, files: list[Path | str], data: list[Path]) -> None:
         if done.returncode:
             raise InputError(f"`{' '.join(map(str, command))[:80]}` failed in {root}:\n{done.stderr}")
 
-    dvc = sys.executable, "-m", "dvc"
+    run_dvc = sys.executable, "-m", dvc.__name__
     call("git", "init", "--initial-branch", "main")
-    call(*dvc, "init")
-    call(*dvc, "config", "core.analytics", "false")
+    call(*run_dvc, "init")
+    call(*run_dvc, "config", "core.analytics", "false")
     files = [*files, ".dvc/config", ".dvc/.gitignore"]
     if data:
-        call(*dvc, "add", *data)
+        call(*run_dvc, "add", *data)
         files += ["data/.gitignore", *(path.with_suffix(".dvc") for path in data)]
     # Naming the paths keeps whatever else the user has there out of the commit.
     call("git", "add", "--force", *files)

@@ -15,16 +15,18 @@ const LAYER_KEYS = [
 const CARD_SIDE = 76;
 
 function buildLegend() {
-  const entry = (name, background) => {
+  const entry = (name, background, kind) => {
     const swatch = element("i");
     swatch.style.background = background;
-    return element("span", {}, swatch, name);
+    const made = element("span", {}, swatch, name);
+    if (kind) made.dataset.kind = kind; // it shows only beside a layer of that kind
+    return made;
   };
   const ramp = `linear-gradient(90deg, ${HEAT.map((colour) => `rgb(${colour})`)})`;
   $("legend").append(
     ...Object.entries(state.index.classes).map(([name, colour]) => entry(name, `rgb(${colour})`)),
-    entry("dark or grey: unsure", "#000"),
-    entry("similarity", ramp),
+    entry("dark or grey: unsure", "#000", "certainty"),
+    entry("similarity", ramp, "similarity"),
   );
 }
 
@@ -38,7 +40,9 @@ function drawControls() {
   $("pictures").replaceChildren(...pictures.map((layer) => control(layer, shown.includes(layer.name), choose)));
   $("shapes").replaceChildren(...layersOf(state.sides[0], "shapes").map((layer) => control(layer, isVisible(layer), show)));
   $("legend").hidden = !pictures.length;
-  for (const entry of [...$("legend").children].slice(-2)) entry.hidden = pictures[0]?.kind !== "allowed";
+  for (const entry of $("legend").querySelectorAll("[data-kind]")) {
+    entry.hidden = !pictures.some((layer) => layer.kind === entry.dataset.kind);
+  }
 }
 
 function control(layer, checked, turn) {
