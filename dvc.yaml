@@ -13,6 +13,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/demo
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/errors.py
         - seascaffold/geometry/attitude.py
         - seascaffold/geometry/camera.py
@@ -60,6 +61,7 @@ stages:
       - seascaffold/datasets/images.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/store.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -85,6 +87,7 @@ stages:
       - seascaffold/datasets/images.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/store.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -136,6 +139,7 @@ stages:
       - seascaffold/datasets/imu.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
+      - seascaffold/datasets/picture_files.py
       - seascaffold/datasets/tables.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
@@ -213,7 +217,9 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
+        - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
         - seascaffold/geometry/camera.py
@@ -243,6 +249,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/inventory.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -274,6 +281,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -322,6 +330,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -369,7 +378,9 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
+        - seascaffold/datasets/threads.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
         - seascaffold/geometry/boxes.py
@@ -409,6 +420,7 @@ stages:
         - seascaffold/datasets/frames.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -478,6 +490,7 @@ stages:
         - seascaffold/datasets/index.py
         - seascaffold/datasets/mods.py
         - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -536,6 +549,7 @@ stages:
         - seascaffold/datasets/inventory.py
         - seascaffold/datasets/mods.py
         - seascaffold/datasets/mods_files.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -576,6 +590,7 @@ stages:
         - stages/score_labels.py
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
         - seascaffold/errors.py
         - seascaffold/evaluation/iou.py
@@ -666,6 +681,7 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/detector.py
@@ -733,6 +749,7 @@ stages:
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/windows.py
@@ -764,6 +781,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/crops.py
         - seascaffold/detection/detector.py
@@ -812,6 +830,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/tiled.py
@@ -853,6 +872,7 @@ stages:
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/evidence.py
@@ -899,6 +919,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/layouts/pictures.py
+        - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/versioned.py
         - seascaffold/detection/detector.py
         - seascaffold/detection/tiled.py
