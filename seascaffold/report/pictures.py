@@ -1,6 +1,6 @@
 """Edges, boxes and horizons, drawn into a picture file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ TITLE_HEIGHT = 30
 def draw_annotation(image: np.ndarray, annotation: Annotation | None, horizon: Horizon | None) -> np.ndarray:
     picture, size = image.copy(), size_of(image)
 
-    def line(points: np.ndarray, colour: tuple[int, ...], thickness: int) -> None:
+    def line(points: np.ndarray, colour: Sequence[int], thickness: int) -> None:
         sixteenths = np.round((points - 0.5) * 16).astype(np.int32)
         cv2.polylines(picture, [sixteenths], False, colour, thickness, cv2.LINE_AA, shift=4)
 
