@@ -2,7 +2,9 @@ import sys
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
+from seascaffold.cli import app
 from seascaffold.errors import InputError
 from seascaffold.workspace.create import create_workspace
 from seascaffold.workspace.template import template_files
@@ -28,6 +30,13 @@ def test_init_checks_the_data_first(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_init_without_the_train_extra_writes_nothing(tmp_path):
+    script = "import sys; sys.modules['dvc'] = None; from seascaffold.cli import main; main()"
+    said = Workspace(ROOT).run(sys.executable, "-c", script, "init", tmp_path / "new", fails=True)
+    assert "train extra" in said
+    assert not (tmp_path / "new").exists()
+
+
 def test_init_keeps_the_users_files_out_of_its_commit(tmp_path):
     workspace = Workspace(tmp_path)
     (tmp_path / "notes.txt").write_text("private")
@@ -37,6 +46,18 @@ def test_init_keeps_the_users_files_out_of_its_commit(tmp_path):
     assert (tmp_path / ".gitignore").read_text().startswith("*.key\n")
     assert b"analytics = false" in workspace.read(".dvc/config")[0]
     assert b"pretrained: true" in workspace.read("params.yaml")[0]
+    assert workspace.run("git", "branch", "--show-current") == "main\n"
+    with pytest.raises(InputError, match="a workspace already"):
+        create_workspace(tmp_path, "demo", None, None)
+
+
+@pytest.mark.parametrize(
+    "command", ["inspect", "compare main", "upgrade", "preset fast", "pick", "tables", "blends"]
+)
+def test_a_command_outside_a_workspace_says_so(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="top folder of a workspace"):
+        CliRunner().invoke(app, command, catch_exceptions=False)
 
 
 def test_a_wheel_makes_the_same_workspace_as_the_checkout(tmp_path):

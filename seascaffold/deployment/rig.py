@@ -37,14 +37,12 @@ class Rig:
         self._calibration_name = Path("the calibration")
         if isinstance(calibration, Path | str):
             self._calibration_name = Path(calibration)
-            calibration = read_calibration(self._calibration_name)
+            calibration = _read(self._calibration_name)
         self.calibration = calibration
         self.camera_height = camera_height
         self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
-        self._camera, self.hull_at = (
-            lru_cache(maxsize=4)(self._camera_at),
-            lru_cache(maxsize=4)(self._hull_at),
-        )
+        self._camera = lru_cache(maxsize=4)(self._camera_at)
+        self.hull_at = lru_cache(maxsize=4)(self._hull_at)
 
     def orient(
         self, image: np.ndarray, attitude: tuple[float, float] | None, horizon: Horizon | None
@@ -82,6 +80,15 @@ class Rig:
         path, mask = self._hull
         require_same_shape(path, size_of(mask), _FRAME, frame)
         return resize_mask(mask, frame)
+
+
+def _read(path: Path) -> Calibration:
+    """Only a voyage's file says how the camera is mounted."""
+    try:
+        return read_calibration(path)
+    except InputError as error:
+        advice = "`seascaffold import` makes a calibration.yaml of a file from OpenCV, ROS or Kalibr."
+        raise InputError(f"{error}\n{advice}") from None
 
 
 def _degrees(horizon: Horizon, camera: Camera) -> float:
