@@ -550,6 +550,7 @@ stages:
         - seascaffold/datasets/mods.py
         - seascaffold/datasets/mods_files.py
         - seascaffold/datasets/picture_files.py
+        - seascaffold/datasets/threads.py
         - seascaffold/datasets/truth.py
         - seascaffold/datasets/versioned.py
         - seascaffold/errors.py
@@ -572,6 +573,7 @@ stages:
         - seascaffold/geometry/attitude.py
         - seascaffold/geometry/camera.py
         - seascaffold/geometry/horizon.py
+        - seascaffold/geometry/ranging.py
         - seascaffold/progress.py
         - seascaffold/settings/base.py
         - seascaffold/settings/data.py
@@ -592,6 +594,7 @@ stages:
         - seascaffold/datasets/images.py
         - seascaffold/datasets/picture_files.py
         - seascaffold/datasets/store.py
+        - seascaffold/datasets/threads.py
         - seascaffold/errors.py
         - seascaffold/evaluation/iou.py
         - seascaffold/evaluation/predictions.py

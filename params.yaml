@@ -6,7 +6,7 @@ seed: 0
 compute:
   device: auto  # auto, cpu or cuda
   precision: auto  # of training: float32, bfloat16, or auto for bfloat16 where the hardware has it
-  kernels: graphs  # of training on one GPU: CUDA graphs, compile for torch.compile, or eager
+  kernels: eager  # of training on one GPU: eager, graphs for CUDA graphs, or compile for torch.compile
   crops_at_once: null  # a larger batch passes in parts, whose gradients add up; null for no limit
   launcher: python  # for two GPUs: torchrun --standalone --nproc-per-node 2
 

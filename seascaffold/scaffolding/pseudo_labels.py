@@ -22,23 +22,16 @@ def pseudo_labels(
     image: np.ndarray, features: Features, partial: Labels, boxes: np.ndarray, settings: PseudoLabels
 ) -> Labels:
     """Eq. 7, for an RGB image with its pixel boxes."""
-    allowed = (
-        partial.allowed
-        if settings.consolidate
-        else np.broadcast_to(partial.allowed.any(0), partial.allowed.shape)
-    )
-    probability = consolidate(features.prediction, allowed, settings.prediction_power)
+    allowed = _allowed(partial, settings)
     if features.levels:
-        similarity = class_similarity(features.levels, probability, boxes)
-        if settings.hull_bias:
-            similarity[WATER] -= np.float32(settings.hull_bias) * hull_prior(
-                image, partial.certainty[WATER] == 1, boxes
-            )
+        similarity = frame_similarity(image, features, partial, boxes, settings)
         if settings.constrain_before_softmax:
             similarity[~allowed] = -np.inf
         probability = class_probability(similarity, settings.beta_s) * allowed
-    elif settings.constrain_before_softmax:
-        probability /= probability.sum(axis=0) + TINY
+    else:
+        probability = consolidate(features.prediction, allowed, settings.prediction_power)
+        if settings.constrain_before_softmax:
+            probability /= probability.sum(axis=0) + TINY
 
     if settings.skyline:
         shore_or_sky = partial.allowed[OBSTACLE] & partial.allowed[SKY] & ~box_mask(boxes, allowed.shape[1:])
@@ -53,6 +46,22 @@ def pseudo_labels(
     return Labels(
         np.maximum(partial.certainty, probability * (np.float32(settings.w) * undecided)), partial.allowed
     )
+
+
+def frame_similarity(
+    image: np.ndarray, features: Features, partial: Labels, boxes: np.ndarray, settings: PseudoLabels
+) -> np.ndarray:
+    """What eq. 6 takes the softmax of."""
+    consolidated = consolidate(features.prediction, _allowed(partial, settings), settings.prediction_power)
+    similarity = class_similarity(features.levels, consolidated, boxes)
+    if settings.hull_bias:
+        similarity[WATER] -= settings.hull_bias * hull_prior(image, partial.certainty[WATER] == 1, boxes)
+    return similarity
+
+
+def _allowed(partial: Labels, settings: PseudoLabels) -> np.ndarray:
+    """Without consolidation, only the hull is ruled out."""
+    return partial.allowed if settings.consolidate else partial.allowed | partial.allowed.any(axis=0)
 
 
 def consolidate(prediction: np.ndarray, allowed: np.ndarray, power: float) -> np.ndarray:

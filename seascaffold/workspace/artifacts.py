@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from seascaffold.datasets.annotation import read_annotations
-from seascaffold.datasets.classes import WATER
 from seascaffold.datasets.horizons import read_horizons
 from seascaffold.datasets.images import size_of
 from seascaffold.datasets.index import read_index
@@ -18,8 +17,8 @@ from seascaffold.report.frame import InspectedFrame, Prediction
 from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.features import FeatureFile, Features
 from seascaffold.scaffolding.labels import LabelFile, Labels
-from seascaffold.scaffolding.priors import hull_prior
-from seascaffold.scaffolding.pseudo_labels import class_similarity, consolidate
+from seascaffold.scaffolding.pseudo_labels import frame_similarity
+from seascaffold.settings.segmenter import PseudoLabels
 from seascaffold.workspace.detector_artifacts import DetectorArtifacts
 from seascaffold.workspace.outputs import Outputs, RevisionOutputs
 from seascaffold.workspace.scored_artifacts import ScoredArtifacts
@@ -121,11 +120,6 @@ class Artifacts(Mapping[str, InspectedFrame]):
         is_dense = self.outputs.setting(stage, "supervision.rounds") == "dense"
         if is_dense or not (features.levels and frame.annotation):
             return None
-        settings = self.outputs.setting(stage, "pseudo_labels")
-        allowed = partial.allowed if settings["consolidate"] else partial.allowed.any(axis=0, keepdims=True)
+        settings = PseudoLabels.model_validate(self.outputs.setting(stage, "pseudo_labels"))
         boxes = pixel_boxes(frame.annotation.resized(size_of(frame.image)).boxes)
-        probability = consolidate(features.prediction, allowed, settings["prediction_power"])
-        similarity = class_similarity(features.levels, probability, boxes)
-        if bias := settings["hull_bias"]:
-            similarity[WATER] -= bias * hull_prior(frame.image, partial.certainty[WATER] == 1, boxes)
-        return similarity
+        return frame_similarity(frame.image, features, partial, boxes, settings)
