@@ -181,6 +181,14 @@ def test_training_learns_which_frames_to_distrust_and_resumes_with_it(samples, t
     assert train(tmp_path / "cut").by_frame() == evidence.by_frame()
 
 
+def test_under_full_trust_the_batches_are_the_plain_ones(samples):
+    plain = samples.load(samples.items[::9], np.random.default_rng(0))
+    trusted = samples.load_by_trust(
+        Verdict.on_trust(samples.slots), samples.items[::9], np.random.default_rng(0)
+    )
+    torch.testing.assert_close(trusted, plain | {"trust": torch.ones(len(plain["image"]))})
+
+
 def test_a_distrusted_box_gives_its_place_to_others(samples):
     verdict = Verdict.on_trust(samples.slots)
     verdict.classes[samples.slots.of("frame 30", 0)] = 0

@@ -78,7 +78,11 @@ class CropSamples:
         (classes, trust), randoms = verdict, random.spawn(len(items))
 
         def trusted(crop: Crop | None, own: np.random.Generator) -> Crop | None:
-            while crop and crop.box is not None and own.random() > trust[self.slots.of(crop.frame, crop.box)]:
+            while crop and crop.box is not None:
+                share = trust[self.slots.of(crop.frame, crop.box)]
+                # Full trust draws no number, so that training is then exactly the plain one.
+                if share == 1 or own.random() < share:
+                    break
                 crop = _any_of(self.crops.certain, own)
             return crop
 
