@@ -51,7 +51,7 @@ def in_mastr(folder: Path, rng: np.random.Generator) -> Outcomes:
         mask, boxes = folder / f"imus/{name}.png", entries[f"{name}.jpg"]["objects"]
         fault = rng.choice([*MOVES, "box in the sky", *COPIES], p=[0.2] * 4 + [0.2 / 3] * 3)
         if fault in MOVES:
-            move_horizon(mask, MOVES[fault][0], MOVES[fault][1] * rng.choice([-1, 1]))
+            move_horizon(mask, MOVES[fault][0], MOVES[fault][1] * int(rng.choice([-1, 1])))
             planted.append((fault, name, HORIZON_KINDS))
         elif fault in COPIES:
             write_image(

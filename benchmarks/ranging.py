@@ -31,12 +31,13 @@ def sightings() -> Iterator[tuple[str, float, bool, Obstacle]]:
         calibration = Calibration.model_validate({"width": 512, "height": 384, "mounting": mounting} | lens)
         rig = Rig(calibration, CAMERA_HEIGHT)
         for time in TIMES:
-            view, attitude = render(voyage, demo_rig, time), voyage.track.angles(time)[:2]
+            view, (roll, pitch, _) = render(voyage, demo_rig, time), voyage.track.angles(time)
+            attitude = float(roll), float(pitch)
             _, locator = rig.orient(view.image, attitude, None)
             assert locator
             outlines = find_outlines(view.mask == OBSTACLE)
             found = {
-                "True masks": [locator.obstacle(Obstacle("", tuple(box)), foot) for box, foot in outlines],
+                "True masks": [locator.obstacle(Obstacle("", box.tolist()), foot) for box, foot in outlines],
                 "Segmenter": segmenter.predict(view.image, rig, attitude).obstacles,
                 "Detector": detector.predict(view.image, rig, attitude).obstacles,
                 "Segmenter with no IMU": segmenter.predict(view.image, rig).obstacles,
@@ -64,9 +65,9 @@ def main() -> None:
         results[source].append((error, in_full_view, (found.least_range or np.inf) <= true))
     rows = []
     for source, each in results.items():
-        errors, in_full_view, safe = map(np.array, zip(*each, strict=True))
+        errors, whole, safe = map(np.array, zip(*each, strict=True))
         near = errors <= 0.1
-        clear = f"{near[in_full_view].sum()} of {in_full_view.sum()}"
+        clear = f"{near[whole].sum()} of {whole.sum()}"
         rows.append(
             [
                 source,

@@ -90,7 +90,7 @@ class Evidence(nn.Module):
         seen = np.isfinite(logits).all(axis=1)
         if seen.any():
             judged = judge(logits[seen], slots.classes[seen], slots.frame[seen], slots.checked[seen])
-            self.verdict.classes[seen], self.verdict.trust[seen] = map(torch.from_numpy, judged)
+            self.verdict.classes.numpy()[seen], self.verdict.trust.numpy()[seen] = judged
         self.state["news"].zero_()
 
     def by_frame(self) -> dict[str, FrameEvidence]:

@@ -90,7 +90,7 @@ def class_similarity(levels: Sequence[np.ndarray], consolidated: np.ndarray, box
         for index, ((y, x), _) in enumerate(regions):
             maps[index] += rows.spread[y] @ coarse[index].reshape(features.shape[1:]) @ columns.spread[x].T
 
-    similarity = np.stack(maps[:3])
+    similarity: np.ndarray = np.stack(maps[:3])
     for window in windows:
         similarity[OBSTACLE][window] = -np.inf
     for window, box_similarity in zip(windows, maps[3:], strict=True):
