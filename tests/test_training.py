@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -78,7 +80,8 @@ def test_a_loss_that_is_not_finite_names_its_frames_and_keeps_the_last_good_chec
     assert all(values.isfinite().all() for values in kept["objective"].values())
 
 
-def test_running_out_of_memory_names_the_setting():
+def test_running_out_of_memory_names_the_setting(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules[__name__])  # as a stage's script
     with pytest.raises(InputError, match=r"compute\.crops_at_once"), resumable(Line(), [], []):
         raise torch.OutOfMemoryError
 
