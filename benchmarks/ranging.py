@@ -19,6 +19,14 @@ from seascaffold.report.markdown import table
 
 VOYAGES, TIMES = 8, range(3, 31, 3)
 FARTHEST, LEAST_IOU = 30, 0.3
+HEADER = [
+    "Obstacles from",
+    "Found",
+    "Median error",
+    "Within 10%",
+    "Of those in full view",
+    "`least_range` holds",
+]
 
 
 def sightings() -> Iterator[tuple[str, float, bool, Obstacle]]:
@@ -68,29 +76,9 @@ def main() -> None:
         errors, whole, safe = map(np.array, zip(*each, strict=True))
         near = errors <= 0.1
         clear = f"{near[whole].sum()} of {whole.sum()}"
-        rows.append(
-            [
-                source,
-                str(len(errors)),
-                f"{np.median(errors):.1%}",
-                str(near.sum()),
-                clear,
-                f"{safe.mean():.0%}",
-            ]
-        )
-    print(
-        table(
-            [
-                "Obstacles from",
-                "Found",
-                "Median error",
-                "Within 10%",
-                "Of those in full view",
-                "`least_range` holds",
-            ],
-            rows,
-        )
-    )
+        counts = [str(len(errors)), f"{np.median(errors):.1%}", str(near.sum())]
+        rows.append([source, *counts, clear, f"{safe.mean():.0%}"])
+    print(table(HEADER, rows))
 
 
 if __name__ == "__main__":

@@ -27,9 +27,7 @@ def alignments(losses: CropLosses, batch: Batch, checked: Batch) -> Tensor:
     g_trusted = torch.autograd.grad(trusted_loss, list(theta.values()))
     ranks.average(g_trusted)
     with torch.no_grad(), forward_ad.dual_level():
-        along = dict(
-            zip(theta, map(forward_ad.make_dual, theta.values(), g_trusted, strict=False), strict=True)
-        )
+        along = {name: forward_ad.make_dual(theta[name], g) for name, g in zip(theta, g_trusted, strict=True)}
         slopes = forward_ad.unpack_dual(functional_call(losses, (along, buffers), (batch,))).tangent
     assert slopes is not None
     return slopes.sum(1)

@@ -86,7 +86,7 @@ class CropSamples:
                 crop = _any_of(self.crops.certain, own)
             return crop
 
-        batch = self._batch(list(map(trusted, items, randoms, strict=False)), randoms)
+        batch = self._batch(list(map(trusted, items, randoms, strict=True)), randoms)
         positive = tuple(batch["positives"].T)
         batch["targets"][positive] = classes[batch["slots"][positive]].short()
         each = trust[batch["slots"]].float()

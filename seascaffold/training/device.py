@@ -31,7 +31,7 @@ class Device:
                 layer.forward = partial(_in_float32, layer)
         return self.hold(module).train()
 
-    def speed_up[Module: torch.nn.Module](self, network: torch.nn.Module) -> None:
+    def speed_up(self, network: torch.nn.Module) -> None:
         """For training on batches of one shape. A GPU runs a small kernel faster than Python launches it."""
         if self.kernels == "compile":
             network.compile()
@@ -64,20 +64,20 @@ def choose_device(settings: Compute) -> Device:
     )
 
 
-def _record_graphs[Module: torch.nn.Module](network: torch.nn.Module, *inputs: torch.Tensor) -> object:
+def _record_graphs(network: torch.nn.Module, *inputs: torch.Tensor) -> object:
     """The first pass records the forward and the backward kernels, and later ones replay them."""
     del network.forward
     torch.cuda.make_graphed_callables(network, tuple(map(torch.clone, inputs)), allow_unused_input=True)
     return network.forward(*inputs)
 
 
-def _is_slow_in_bfloat16[Module: torch.nn.Module](layer: torch.nn.Module) -> bool:
+def _is_slow_in_bfloat16(layer: torch.nn.Module) -> bool:
     """On a CPU, the gradient of a wide or strided depthwise convolution takes up to 30 times as long."""
     depthwise = isinstance(layer, torch.nn.Conv2d) and layer.groups > 1
     return depthwise and (layer.kernel_size, layer.stride) != ((3, 3), (1, 1))
 
 
-def _in_float32[Module: torch.nn.Module](layer: torch.nn.Module, features: torch.Tensor) -> torch.Tensor:
+def _in_float32(layer: torch.nn.Module, features: torch.Tensor) -> torch.Tensor:
     with torch.autocast("cpu", enabled=False):
         return type(layer).forward(layer, features.float()).to(features.dtype)
 
