@@ -9,8 +9,11 @@ CONTOUR_SLOPE = 7
 HEIGHT_COST, SKY_COST = 0.02, 0.3
 """In contours, of taking a pixel into the shore: any pixel, and one that looks like sky."""
 SKYLINE_COLUMNS = 7
-LEAST_SHORE = 6
+LEAST_SHORE = 8
 """Pixels. A network cannot learn to draw a thinner one."""
+SURE_DEPTH, SURE_ABOVE, SURE_BESIDE = 5, 20, 3
+"""Pixels from an estimated outline at which the obstacle within is sure, and the sky above and beside it."""
+_OBSTACLE_SEED, _SKY_SEED = 1, 2
 
 HULL_CENTRE, CORNER_PRIOR = 0.25, -0.3
 DEPTH_WEIGHT = COLOUR_WEIGHT = 0.8
@@ -31,8 +34,29 @@ def above_skyline(image: np.ndarray, obstacle: np.ndarray, shore_or_sky: np.ndar
     gain = (contour * obstacle - SKY_COST * (1 - obstacle) - HEIGHT_COST) * shore_or_sky
     # From here on, rows count upwards.
     top = cv2.blur(gain[::-1].cumsum(axis=0), (SKYLINE_COLUMNS, 1)).argmax(axis=0)
-    foot = shore_or_sky[::-1].argmax(axis=0)
-    return shore_or_sky & (np.arange(len(gain))[:, None] >= np.maximum(top + 2, foot + LEAST_SHORE))[::-1]
+    return shore_or_sky & (np.arange(len(gain))[:, None] >= top + 2)[::-1]
+
+
+def foot_of_shore(shore_or_sky: np.ndarray, water: np.ndarray) -> np.ndarray:
+    """The part (height, width) of `shore_or_sky` within LEAST_SHORE above `water`."""
+    upwards = np.ones((LEAST_SHORE + 1, 1), np.uint8)
+    return shore_or_sky & cv2.dilate(water.view(np.uint8), upwards, anchor=(0, 0)).view(bool)
+
+
+def snap_to_contours(image: np.ndarray, obstacle: np.ndarray, may_be_sky: np.ndarray) -> np.ndarray:
+    """Move the skyline of the mask `obstacle` (height, width) onto the strongest contour nearby.
+
+    Features are coarse, so they fill the gaps between masts, and they take a hazy hill for sky. A watershed
+    finds the best contour however faint it is. The result holds where both classes are allowed.
+    """
+    mask, solid = obstacle.view(np.uint8), (obstacle | ~may_be_sky).view(np.uint8)
+    reach = np.ones((SURE_ABOVE + SURE_BESIDE + 1, 2 * SURE_BESIDE + 1), np.uint8)
+    near = cv2.dilate(mask, reach, anchor=(SURE_BESIDE, SURE_BESIDE)).view(bool)
+    sure = cv2.erode(solid, np.ones((2 * SURE_DEPTH + 1,) * 2, np.uint8)).view(bool) | ~may_be_sky
+    seeds = np.where(sure, _OBSTACLE_SEED, ~near * np.int32(_SKY_SEED))
+    # OpenCV spends the outermost pixels on a boundary.
+    padded = cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    return cv2.watershed(padded, np.pad(seeds, 1))[1:-1, 1:-1] != _SKY_SEED
 
 
 def hull_prior(image: np.ndarray, open_water: np.ndarray, boxes: np.ndarray) -> np.ndarray:
