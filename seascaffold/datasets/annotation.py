@@ -28,24 +28,15 @@ class Annotation:
 
 
 def write_annotations(path: Path, annotations: Mapping[str, Annotation]) -> None:
-    frames = {
-        name: {
-            "size": annotation.size,
-            "water_edges": [edge.tolist() for edge in annotation.water_edges],
-            "boxes": annotation.boxes.tolist(),
-        }
-        for name, annotation in annotations.items()
-    }
-    write_json(path, {"frames": frames})
+    write_json(path, {"frames": {name: vars(annotation) for name, annotation in annotations.items()}})
 
 
 def read_annotations(path: Path) -> dict[str, Annotation]:
     """The reviewed frames, of both splits."""
-    return {
-        name: Annotation(
-            tuple(entry["size"]),
-            [np.array(edge, float) for edge in entry["water_edges"]],
-            np.array(entry["boxes"], float).reshape(-1, 4),
-        )
-        for name, entry in read_json(path)["frames"].items()
-    }
+    stored = read_json(
+        path,
+        size=tuple,
+        water_edges=lambda edges: [np.array(edge, float) for edge in edges],
+        boxes=lambda boxes: np.array(boxes, float).reshape(-1, 4),
+    )
+    return {name: Annotation(**entry) for name, entry in stored["frames"].items()}

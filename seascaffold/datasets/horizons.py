@@ -14,8 +14,8 @@ _DECIMALS = 5  # of the frame's height: a hundredth of a pixel in 2160 rows
 def write_horizons(path: Path, horizons: Mapping[str, Horizon]) -> None:
     frames = {
         name: {
-            "heights": horizon.heights.round(_DECIMALS).tolist(),
-            "band": horizon.band.round(_DECIMALS).tolist(),
+            "heights": horizon.heights.round(_DECIMALS),
+            "band": horizon.band.round(_DECIMALS),
             "estimated": horizon.estimated,
         }
         for name, horizon in horizons.items()
@@ -24,7 +24,5 @@ def write_horizons(path: Path, horizons: Mapping[str, Horizon]) -> None:
 
 
 def read_horizons(path: Path) -> dict[str, Horizon]:
-    return {
-        name: Horizon(np.array(entry["heights"]), np.array(entry["band"]), entry.get("estimated", False))
-        for name, entry in read_json(path)["frames"].items()
-    }
+    frames = read_json(path, heights=np.array, band=np.array)["frames"]
+    return {name: Horizon(**entry) for name, entry in frames.items()}

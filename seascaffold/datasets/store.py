@@ -11,18 +11,30 @@ from seascaffold.errors import InputError
 
 FORMAT = 1
 Arrays = Mapping[str, np.ndarray]
+_METADATA_BYTES = 1 << 18
+
+
+def _open(path: Path, mode: str = "r") -> h5py.File:
+    """HDF5 would grow its cache of metadata by 10 kB for each array. Now only a large entry enlarges it."""
+    file = h5py.File(path, mode)
+    cache = file.id.get_mdc_config()
+    cache.initial_size = cache.min_size = _METADATA_BYTES
+    cache.set_initial_size, cache.lower_hr_threshold = True, 0
+    file.id.set_mdc_config(cache)
+    return file
 
 
 def write_store(path: Path, frames: Iterable[tuple[str, Arrays]], *, compress: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     options = {"compression": "gzip", "compression_opts": 1} if compress else {}
     names = []
-    with h5py.File(path, "w") as file:
+    with _open(path, "w") as file:
         file.attrs["format"] = FORMAT
         for index, (name, arrays) in enumerate(frames):
             names.append(name)
             for key, array in arrays.items():
-                chunking = {"chunks": array.shape, **options} if options and array.size else {}
+                # A flat array holds bytes that are packed already.
+                chunking = {"chunks": array.shape, **options} if options and array.ndim > 1 else {}
                 file.create_dataset(f"{index}/{key}", data=array, track_times=False, **chunking)
         file.create_dataset("names", data=names, dtype=h5py.string_dtype(), track_times=False)
 
@@ -34,7 +46,7 @@ class Store:
         if not path.is_file():
             raise InputError(f"{path} does not exist. Run `dvc repro` or `dvc pull` first.")
         self.path = path
-        self._open: dict[int, h5py.File] = {}
+        self._files: dict[int, h5py.File] = {}
         with h5py.File(path) as file:
             if file.attrs.get("format") != FORMAT:
                 raise InputError(f"{path} is from another version of seascaffold. Run `dvc repro`.")
@@ -56,9 +68,9 @@ class Store:
 
     def _file(self) -> h5py.File:
         # An HDF5 handle must not cross a fork.
-        if os.getpid() not in self._open:
-            self._open[os.getpid()] = h5py.File(self.path)
-        return self._open[os.getpid()]
+        if os.getpid() not in self._files:
+            self._files[os.getpid()] = _open(self.path)
+        return self._files[os.getpid()]
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_open": {}}
+        return self.__dict__ | {"_files": {}}

@@ -1,7 +1,7 @@
 """JSON files that one stage writes and others read."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,26 @@ FORMAT = 1
 
 
 def write_json(path: Path, payload: Mapping[str, Any]) -> None:
+    """Arrays become lists one at a time, since a list takes many times their memory."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps({"format": FORMAT, **payload}, separators=(",", ":"), allow_nan=False)
+    text = json.dumps(
+        {"format": FORMAT, **payload},
+        separators=(",", ":"),
+        allow_nan=False,
+        default=lambda array: array.tolist(),
+    )
     path.write_bytes(f"{text}\n".encode())
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path, **converters: Callable[[list[Any]], Any]) -> dict[str, Any]:
+    """The lists under the keys of `converters` are converted as they are read, for the same reason."""
+
+    def converted(entry: dict[str, Any]) -> dict[str, Any]:
+        keys = [key for key in converters if isinstance(entry.get(key), list)]
+        return entry | {key: converters[key](entry[key]) for key in keys}
+
     try:
-        payload = json.loads(path.read_bytes())
+        payload = json.loads(path.read_bytes(), object_hook=converted if converters else None)
     except OSError, ValueError:
         raise InputError(f"{path} is missing or damaged. Run `dvc repro` or `dvc pull` first.") from None
     if not isinstance(payload, dict) or payload.pop("format", None) != FORMAT:
