@@ -16,7 +16,6 @@ from seascaffold.detection.samples import CropSamples
 from seascaffold.detection.variants import assemble
 from seascaffold.settings.detector import Weighting
 from seascaffold.settings.params import Params
-from seascaffold.training.batches import Batches
 from seascaffold.training.device import choose_device
 from seascaffold.training.history import History
 from seascaffold.training.loop import fit
@@ -39,10 +38,9 @@ def trained_detector(
     settings, device = params.detector, choose_device(params.compute)
     model = Detector(Description(classes=classes, network=params.retinanet, tiling=crops.tiling))
     samples = CropSamples(crops, labels, index, model.anchors.numpy(), settings)
-    objective, load = assemble(CropLosses(model, model.anchors, settings), samples, weighting)
+    objective, batches = assemble(CropLosses(model, model.anchors, settings), samples, weighting, seed)
     if weighting != "gradient":  # that rule runs the network on other weights too
         device.speed_up(model)
-    batches = Batches(samples.items, load, list(labels), settings.batch_size, seed)
     steps = settings.steps or settings.epochs * batches.steps_per_epoch
     with resumable(
         model, inputs, [seed, model.description, crops, settings, weighting, device]

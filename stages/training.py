@@ -1,5 +1,6 @@
 """What the stages that train share."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,11 +20,15 @@ from stages.common import write_table
 def resumable(start: nn.Module, inputs: Iterable[Path], settings: Iterable[object]) -> Iterator[Path]:
     """A checkpoint's path for these first weights, inputs, settings and code; removed when all is done.
 
-    It is no output of the stage, since DVC deletes those before each run.
+    It is no output of the stage, since DVC deletes those before each run. It lies in the workspace itself,
+    since DVC also discards the copy that a queued experiment runs in.
     """
     ours = [module for name, module in sys.modules.items() if name.startswith(("seascaffold.", "stages."))]
     code = sorted(Path(str(module.__file__)) for module in [*ours, sys.modules["__main__"]])
-    checkpoint = Path(".checkpoints") / f"{fingerprint(start, [*code, *inputs], settings)}.pt"
+    checkpoint = (
+        Path(os.environ.get("DVC_ROOT", "."), ".checkpoints")
+        / f"{fingerprint(start, [*code, *inputs], settings)}.pt"
+    )
     try:
         yield checkpoint
     except torch.OutOfMemoryError:

@@ -34,8 +34,8 @@ def prepared(kind, folder):
         objective = Objective(model, PARAMS.losses, PARAMS.retrain)
         return objective, model, Batches(samples.labels.names, samples.load, samples.labels.names, 4, 0)
     samples, losses = buoy_crops(folder), new_crop_losses()
-    objective, load = assemble(losses, samples, kind)
-    return objective, losses.model, Batches(samples.items, load, list(samples.labels), 8, 0)
+    objective, batches = assemble(losses, samples, kind, 0)
+    return objective, losses.model, replace(batches, size=8)
 
 
 def in_float64(objective, inputs):
@@ -133,8 +133,6 @@ def test_a_step_does_not_wait_for_the_gpu(tmp_path, kind):
     gpu = choose_device(PARAMS.compute)
     gpu.hold_for_training(objective)
     [batch] = next(batches.on(gpu, range(1)))
-    if kind == "trust":
-        objective.evidence.state["news"] -= 100  # the verdict is not due
     torch.cuda.set_sync_debug_mode("error")
     try:
         with gpu.training_pass():

@@ -3,6 +3,10 @@
 import json
 import time
 
+import pandas as pd
+import pytest
+from dvc.api import DVCFileSystem
+
 from tests.warm_python import warm_python
 from tests.workspaces import TINY, Workspace
 
@@ -48,6 +52,43 @@ def test_the_same_inputs_give_the_same_bytes(workspace):
         ran = Workspace(workspace.root, other).repro("--force")
     assert ran >= {"render@demo", "frames", "warmup@weak", "detector@reweighted", *RETRAINING}
     assert workspace.read(*RESULTS) == before
+
+
+DIES_ONCE = """
+import os
+
+CHECKPOINT_SECONDS, _save = 0, save_checkpoint
+
+def save_checkpoint(path, state):
+    _save(path, state)
+    if state["step"] == 2:
+        os.kill(os.getpid(), 9)
+"""
+
+
+def test_a_killed_experiment_goes_on_where_it_was(workspace):
+    workspace.append("seascaffold/training/loop.py", DIES_ONCE)
+    workspace.run("dvc", "exp", "run", "--temp", "warmup", fails=True)
+    assert "Resuming from step 2" in workspace.run("dvc", "exp", "run", "--temp", "--name", "on", "warmup")
+    weights = "models/warmup/weights.safetensors"
+    assert DVCFileSystem(workspace.root, rev="on").read_bytes(weights) == workspace.read(weights)[0]
+    assert not list(workspace.root.glob(".checkpoints/*.pt"))
+
+
+def test_the_stages_run_in_two_processes(workspace):
+    def first_loss(name):
+        return pd.read_csv(workspace.root / f"metrics/losses/{name}.csv")["loss"][0]
+
+    def predictions():
+        return sorted(workspace.root.glob("data/predictions/segmenter/**/*.png"))
+
+    alone = [first_loss("warmup"), first_loss("detector_reweighted")], predictions()
+    launcher = "torchrun --standalone --local-addr 127.0.0.1 --nproc-per-node 2"
+    workspace.set({"compute": {"launcher": launcher}})
+    ran = workspace.repro("evaluate@segmenter", "detector@reweighted")
+    assert ran >= {"warmup@weak", "features@round1", "detector@reweighted", *RETRAINING}
+    assert [first_loss("warmup"), first_loss("detector_reweighted")] == pytest.approx(alone[0], rel=0.05)
+    assert predictions() == alone[1]
 
 
 def test_a_corrected_box_decodes_no_image_and_training_masks_go_unread(finished, tmp_path):

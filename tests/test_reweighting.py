@@ -13,7 +13,6 @@ from seascaffold.detection.slots import Verdict
 from seascaffold.detection.trust import box_doubts, judge, shortfall_evidence, trust_in, with_neighbours
 from seascaffold.detection.variants import assemble
 from seascaffold.errors import InputError
-from seascaffold.training.batches import Batches
 from seascaffold.training.device import Device
 from seascaffold.training.loop import fit
 from tests.scenes import PARAMS, buoy_crops, new_crop_losses
@@ -43,13 +42,13 @@ def test_weights_equal_those_of_the_unrolled_step(samples, seed):
 def test_weights_stay_within_a_percent_in_mixed_precision(samples):
     losses, (batch, checked) = new_crop_losses(), two_batches(samples, 0)
     with torch.autocast("cpu", torch.bfloat16):
-        weights = crop_weights(assemble(losses, samples, "gradient")[0].merits(batch))
+        weights = crop_weights(assemble(losses, samples, "gradient", 0)[0].merits(batch))
     assert (weights - unrolled_weights(losses.double(), batch, checked)).abs().sum() < 0.01
 
 
 def test_the_step_descends_the_weighted_loss(samples):
     losses, (batch, checked) = new_crop_losses().double(), two_batches(samples, 0)
-    objective, _ = assemble(losses, samples, "gradient")
+    objective, _ = assemble(losses, samples, "gradient", 0)
     positives = (batch["targets"] >= 0).sum() / len(batch["targets"])
     literal = (unrolled_weights(losses, batch, checked) * losses(batch).sum(1)).sum() / positives
     assert sum(objective(batch).values()).item() == pytest.approx(literal.item(), rel=1e-5)
@@ -58,8 +57,8 @@ def test_the_step_descends_the_weighted_loss(samples):
 @pytest.mark.parametrize("weighting", ["equal", "trust"])
 def test_equal_weights_give_the_plain_loss(samples, weighting):
     losses = new_crop_losses()
-    objective, load = assemble(losses, samples, weighting)
-    batch = load(samples.items[18:30:2], np.random.default_rng(0))
+    objective, batches = assemble(losses, samples, weighting, 0)
+    batch = batches.load(samples.items[18:30:2], np.random.default_rng(0))
     assert sum(objective(batch).values()).item() == pytest.approx(mean_loss(losses(batch), batch).item())
 
 
@@ -69,26 +68,19 @@ def test_weights_by_hand():
 
 
 def test_all_zero_weights_leave_the_parameters_alone(samples, tmp_path):
-    objective, load = assemble(new_crop_losses(), samples, "gradient")
+    objective, batches = assemble(new_crop_losses(), samples, "gradient", 0)
     objective.merits = lambda batch: -torch.ones(len(batch["image"]))
     before = [weight.clone() for weight in objective.parameters()]
-    history = fit(
-        objective,
-        Batches(samples.items, load, list(samples.labels), 4, 0),
-        2,
-        PARAMS.detector.optimizer,
-        CPU,
-        tmp_path / "c",
-    )
+    history = fit(objective, replace(batches, size=4), 2, PARAMS.detector.optimizer, CPU, tmp_path / "c")
     assert history[0]["loss"] == 0
     assert all(map(torch.equal, before, objective.parameters(), strict=False))
 
 
 @pytest.mark.parametrize("weighting", ["equal", "gradient", "trust"])
 def test_crops_without_boxes_give_finite_gradients(samples, weighting):
-    objective, load = assemble(new_crop_losses(), samples, weighting)
+    objective, batches = assemble(new_crop_losses(), samples, weighting, 0)
     sky = samples.crops.background[0]._replace(window=(150, 0, 214, 64))
-    batch = load([sky] * 4, np.random.default_rng(0))
+    batch = batches.load([sky] * 4, np.random.default_rng(0))
     batch |= {CHECKED + key: batch[key] for key in ("image", "targets", "boxes", "positives")}
     assert (batch["targets"] < 0).all()
     sum(objective(batch).values()).backward()
@@ -99,7 +91,7 @@ def test_crops_without_boxes_give_finite_gradients(samples, weighting):
 def test_an_empty_reweight_set_is_an_error(samples, weighting):
     unchecked = {name: replace(frame, checked=False) for name, frame in samples.labels.items()}
     with pytest.raises(InputError, match=r"reweight set is empty.*checked\.txt"):
-        assemble(new_crop_losses(), replace(samples, labels=unchecked), weighting)
+        assemble(new_crop_losses(), replace(samples, labels=unchecked), weighting, 0)
 
 
 def test_doubts_by_hand():
@@ -152,17 +144,17 @@ def test_the_box_loss_is_torchvisions():
 
 def test_training_learns_which_frames_to_distrust_and_resumes_with_it(samples, tmp_path, monkeypatch):
     def train(checkpoint, interrupt_at=None):
-        objective, load = assemble(new_crop_losses(), samples, "trust")
+        objective, batches = assemble(new_crop_losses(), samples, "trust", 0)
         steps = iter(range(60))
 
         def interruptible(items, random):
             if next(steps) == interrupt_at:
                 raise KeyboardInterrupt
-            return load(items, random)
+            return batches.load(items, random)
 
         fit(
             objective,
-            Batches(samples.items, interruptible, list(samples.labels), 8, 0),
+            replace(batches, load=interruptible, size=8),
             60,
             PARAMS.detector.optimizer,
             CPU,

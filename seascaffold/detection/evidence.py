@@ -65,8 +65,6 @@ class Evidence(nn.Module):
         anchors = [batch["slots"][positive], logits[positive], crops[positive[0], ::2]]
         self._unread.append([batch[FRAMES].clone(), crops, *anchors])
         self.state["news"] += len(weights) * ranks.count()
-        if self.state["news"] * REFRESHES >= len(self.slots):
-            self._refresh_verdict()
 
     def _read(self) -> None:
         by_rank = ranks.gather([[tensor.cpu() for tensor in step] for step in self._unread])
@@ -85,7 +83,9 @@ class Evidence(nn.Module):
         self._read()
         return (self.state["logits"] / self.state["looks"]).numpy()
 
-    def _refresh_verdict(self) -> None:
+    def refresh_verdict(self) -> None:
+        if self.state["news"] * REFRESHES < len(self.slots):
+            return
         logits, slots = self._logits(), self.slots
         seen = np.isfinite(logits).all(axis=1)
         if seen.any():

@@ -19,7 +19,7 @@ from seascaffold.detection.targets import crop_boxes, match_anchors
 from seascaffold.detection.windows import cut, square_side, squares
 from seascaffold.geometry.camera import Size
 from seascaffold.settings.detector import DetectorTraining
-from seascaffold.training.batches import FRAMES, Batch
+from seascaffold.training.batches import FRAMES, Batch, as_batch
 from seascaffold.training.colour import jitter_colour
 
 DECODED_BYTES = 800_000_000
@@ -61,21 +61,21 @@ class CropSamples:
         return lru_cache(DECODED_BYTES // largest // (worker.num_workers if worker else 1))(read_image)
 
     def load(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
-        return self._batch(items, random.spawn(len(items)))
+        return as_batch(self._arrays(items, random.spawn(len(items))))
 
     def load_with_checked(self, items: Sequence[Crop | None], random: np.random.Generator) -> Batch:
         """With as many more crops from the reweight set, mixed as in an epoch."""
         (certain, background), randoms = self._checked, random.spawn(len(items))
         share = self.crops.draws / (self.crops.draws + len(self.crops.certain))
         checked = [_any_of(background if own.random() < share else certain, own) for own in randoms]
-        brought = {CHECKED + key: value for key, value in self._batch(checked, randoms).items()}
-        return self._batch(items, randoms) | brought
+        brought = {CHECKED + key: value for key, value in self._arrays(checked, randoms).items()}
+        return as_batch(self._arrays(items, randoms) | brought)
 
     def load_by_trust(
         self, verdict: Verdict, items: Sequence[Crop | None], random: np.random.Generator
     ) -> Batch:
         """A box gives way to another as often as it is distrusted: a crop of low weight is wasted time."""
-        (classes, trust), randoms = verdict, random.spawn(len(items))
+        (classes, trust), randoms = map(np.asarray, verdict), random.spawn(len(items))
 
         def trusted(crop: Crop | None, own: np.random.Generator) -> Crop | None:
             while crop and crop.box is not None:
@@ -86,20 +86,21 @@ class CropSamples:
                 crop = _any_of(self.crops.certain, own)
             return crop
 
-        batch = self._batch(list(map(trusted, items, randoms, strict=True)), randoms)
+        batch = self._arrays(list(map(trusted, items, randoms, strict=True)), randoms)
         positive = tuple(batch["positives"].T)
-        batch["targets"][positive] = classes[batch["slots"][positive]].short()
-        each = trust[batch["slots"]].float()
-        return batch | {"trust": each.amin(1)}
+        batch["targets"][positive] = classes[batch["slots"][positive]]
+        return as_batch(batch | {"trust": trust[batch["slots"]].min(axis=1).astype(np.float32)})
 
-    def _batch(self, items: Sequence[Crop | None], randoms: list[np.random.Generator]) -> Batch:
+    def _arrays(
+        self, items: Sequence[Crop | None], randoms: list[np.random.Generator]
+    ) -> dict[str, np.ndarray]:
         drawn = [
             self._crop(item or _any_of(self.crops.background, own), own)
             for item, own in zip(items, randoms, strict=True)
         ]
-        batch = {key: torch.from_numpy(np.stack([crop[key] for crop in drawn])) for key in drawn[0]}
+        batch = {key: np.stack([crop[key] for crop in drawn]) for key in drawn[0]}
         # Listed here, since a GPU would make the host wait for their number.
-        return batch | {"positives": torch.nonzero(batch["targets"] >= 0)}
+        return batch | {"positives": np.argwhere(batch["targets"] >= 0)}
 
     def _crop(self, crop: Crop, random: np.random.Generator) -> dict[str, np.ndarray]:
         frame, info, tiling = self.labels[crop.frame], self.index[crop.frame], self.crops.tiling

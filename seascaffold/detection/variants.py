@@ -1,26 +1,31 @@
 """Which objective goes with which way of loading crops."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from seascaffold.detection.crops import Crop
 from seascaffold.detection.evidence import Evidence
 from seascaffold.detection.losses import CropLosses
 from seascaffold.detection.objectives import GradientObjective, PlainObjective, TrustObjective
 from seascaffold.detection.samples import CropSamples
 from seascaffold.errors import InputError
 from seascaffold.settings.detector import Weighting
-from seascaffold.training.batches import Batch
-
-Load = Callable[[Sequence[Crop | None], np.random.Generator], Batch]
+from seascaffold.training.batches import Batches
 
 
-def assemble(losses: CropLosses, samples: CropSamples, weighting: Weighting) -> tuple[PlainObjective, Load]:
+def assemble(
+    losses: CropLosses, samples: CropSamples, weighting: Weighting, seed: int
+) -> tuple[PlainObjective, Batches]:
     evidence = Evidence(samples.slots, losses.model.class_count)
+    batches = Batches(
+        samples.items,
+        samples.load,
+        list(samples.labels),
+        samples.settings.batch_size,
+        seed,
+        evidence.refresh_verdict,
+    )
     if weighting == "equal":
-        return PlainObjective(losses, evidence), samples.load
+        return PlainObjective(losses, evidence), batches
     if not any(frame.checked and (frame.classes >= 0).any() for frame in samples.labels.values()):
         raise InputError(
             "The reweight set is empty: no checked training frame has a box. Check the frames that "
@@ -28,5 +33,6 @@ def assemble(losses: CropLosses, samples: CropSamples, weighting: Weighting) -> 
             "or set detectors to [plain]."
         )
     if weighting == "trust":
-        return TrustObjective(losses, evidence), partial(samples.load_by_trust, evidence.verdict)
-    return GradientObjective(losses, evidence), samples.load_with_checked
+        load = partial(samples.load_by_trust, evidence.verdict)
+        return TrustObjective(losses, evidence), replace(batches, load=load)
+    return GradientObjective(losses, evidence), replace(batches, load=samples.load_with_checked)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-import torch
 
 from seascaffold.datasets.annotation import Annotation
 from seascaffold.datasets.classes import OBSTACLE, WATER
@@ -19,7 +18,7 @@ from seascaffold.scaffolding.constraints import pixel_boxes
 from seascaffold.scaffolding.labels import FULL_CERTAINTY, LabelFile
 from seascaffold.scaffolding.pasting import Cutouts, paste
 from seascaffold.settings.segmenter import Augmentation, Losses, Phase
-from seascaffold.training.batches import FRAMES, ON_HOST, Batch
+from seascaffold.training.batches import FRAMES, ON_HOST, Batch, as_batch
 from seascaffold.training.colour import jitter_colour
 
 SMALL_BOX_SIDE = 32
@@ -54,7 +53,7 @@ class Samples:
         batch = {key: np.stack([crop[key] for crop in crops]) for key in crops[0]}
         batch[ON_HOST + "boxes"] = np.vstack(boxes)
         batch[FRAMES] = np.array([self._numbers[name] for name in names])
-        return {key: torch.from_numpy(array) for key, array in batch.items()}
+        return as_batch(batch)
 
     def _crop(self, name: str, random: np.random.Generator) -> dict[str, np.ndarray]:
         frame, (certainty, allowed) = self.frames[name], self.labels.as_bytes(name)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,7 @@ class Batches[Item]:
     """Each epoch deals all `items` out in a new order; `load` turns a hand of them into tensors.
 
     `load` spawns a generator for each item, so that an item comes out the same however the hand is split.
+    What `load` reads of the training may change only in `between_loads`, or a result would depend on timing.
     """
 
     items: Sequence[Item]
@@ -32,6 +34,7 @@ class Batches[Item]:
     frames: Sequence[str]
     size: int
     seed: int
+    between_loads: Callable[[], None] | None = None
 
     @property
     def steps_per_epoch(self) -> int:
@@ -49,11 +52,18 @@ class Batches[Item]:
     def on(self, device: Device, steps: range) -> Iterator[list[Batch]]:
         """For each step, this rank's share of the batch, in the parts that pass through the network."""
         on_gpu = device.place.type == "cuda"
-        # On a CPU, workers would only take cores from the network.
+        # On a CPU, one thread keeps up with the network.
         workers = min(MOST_WORKERS, torch.get_num_threads() - 1) if on_gpu else 0
         shares = _Shares(self, _own_places(self.size, device.crops_at_once))
-        for parts in DataLoader(shares, None, sampler=steps, num_workers=workers, pin_memory=on_gpu):
-            yield [_moved(part, device.place) for part in parts]
+        loaded = iter(DataLoader(shares, None, sampler=steps, num_workers=workers, pin_memory=on_gpu))
+        with ThreadPoolExecutor(1) as ahead:
+            parts = next(loaded, None)
+            while parts:
+                if self.between_loads:
+                    self.between_loads()
+                coming = ahead.submit(next, loaded, None)
+                yield [_moved(part, device.place) for part in parts]
+                parts = coming.result()
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,11 @@ class _Shares(Dataset[list[Batch]]):
 
     def __getitem__(self, step: int) -> list[Batch]:
         return [self.batches.part(step, places) for places in self.parts]
+
+
+def as_batch(arrays: dict[str, np.ndarray]) -> Batch:
+    """Loading stays in NumPy to the last, since torch would start a second set of threads for it."""
+    return {key: torch.from_numpy(array) for key, array in arrays.items()}
 
 
 def _own_places(size: int, at_once: int | None) -> list[range]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from filelock import FileLock
 
 
 def fingerprint(start: torch.nn.Module, files: Iterable[Path], settings: Iterable[object]) -> str:
@@ -23,11 +24,13 @@ def fingerprint(start: torch.nn.Module, files: Iterable[Path], settings: Iterabl
 def save_checkpoint(path: Path, state: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".unfinished")
-    with unfinished.open("wb") as file:
-        torch.save(state, file)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+    # Two experiments at once may be training the same thing.
+    with FileLock(path.with_name("lock")):
+        with unfinished.open("wb") as file:
+            torch.save(state, file)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
 
 
 def load_checkpoint(path: Path) -> dict[str, Any]:
