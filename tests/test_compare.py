@@ -36,10 +36,19 @@ def test_a_change_is_judged_by_its_direction_and_tolerance(change, verdict, fail
     assert (change.verdict, change.fails) == (verdict, fails)
 
 
-@pytest.mark.parametrize(("name", "message"), [("mods.F1", "did you mean mods.f1"), ("lars.pq", "No metric")])
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("mods.F1", "did you mean mods.f1"), ("mod.f1", "did you mean mods.f1"), ("lars.pq", "No metric")],
+)
 def test_tolerances_that_guard_nothing_are_refused(name, message):
     with pytest.raises(InputError, match=message):
         metric_changes({"mods.f1": 1}, {"mods.f1": 0}, {name: 0.1})
+
+
+def test_a_danger_zone_with_nothing_in_it_is_no_misspelt_tolerance():
+    metrics = {"mods.f1": 1, "mods.tp_danger": 0, "mods.fp_danger": 0, "mods.fn_danger": 0}
+    changes = metric_changes(metrics, metrics, {"mods.f1": 0.02, "mods.f1_danger": 0.05})
+    assert [change.verdict for change in changes[:2]] == ["same", "not measured"]
 
 
 def test_the_table_puts_tolerances_first_and_keeps_names_as_text():

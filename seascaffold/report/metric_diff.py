@@ -23,6 +23,8 @@ HIGHER_IS_BETTER = {
     "auroc",
     "q",
 }
+# One with nothing to count is left out, while its counts stay: f1 is then no misspelling of fp.
+_RATE = re.compile(r"\.(precision|recall|f1)(_danger)?$")
 
 
 class Change(NamedTuple):
@@ -69,7 +71,9 @@ def metric_changes(
     measured = {**after, **before}
     ungated = [name for name in measured if name not in tolerances]
     for name in (name for name in tolerances if name not in measured):
-        for guess in get_close_matches(name.lower(), ungated, n=1, cutoff=0.85):
+        rate = _RATE.search(name)
+        likely = [other for other in ungated if not rate or other.endswith(rate[0])]
+        for guess in get_close_matches(name.lower(), likely, n=1, cutoff=0.85):
             raise InputError(f"tolerances in params.yaml: there is no metric {name}; did you mean {guess}?")
     if tolerances and not tolerances.keys() & measured.keys():
         raise InputError(
