@@ -175,6 +175,7 @@ def test_evaluate_reads_what_a_mods_folder_gives():
         ("one.png --calibration lens.yaml --camera-height -1", "over 0 metres"),
         ("one.png --imu log.csv", "--calibration"),
         ("one.png --calibration lens.yaml --still", "--mounting"),
+        ("one.png --hull one.png", "covers the whole frame"),
         ("one.png --still --no-imu", "only one"),
         ("camera:0 --imu log.csv", "live IMU"),
     ],

@@ -21,7 +21,7 @@ from seascaffold.datasets.box_reader import collect_boxes
 from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.frame_reader import read_frame
 from seascaffold.datasets.horizon_reader import voyage_horizons
-from seascaffold.datasets.images import read_binary_mask, read_image
+from seascaffold.datasets.images import read_hull, read_image
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import FrameSources, Inventory
 from seascaffold.datasets.labels import label_key
@@ -86,13 +86,11 @@ def _read_scene(
 ) -> Scene:
     lookout = Lookout(settings.from_image, settings.field_of_view, settings.image_band)
     hulls = {name: camera.hull for camera in inventory.frames if camera.hull for name in camera.images}
-    read_hull = lru_cache(maxsize=2)(read_binary_mask)
+    hull_in = lru_cache(maxsize=2)(read_hull)
 
     @cache
     def seen(name: str) -> Horizon | None:
-        return lookout.horizon(
-            read_image(index[name].image), read_hull(hulls[name]) if name in hulls else None
-        )
+        return lookout.horizon(read_image(index[name].image), hull_in(hulls[name]) if name in hulls else None)
 
     annotations: dict[str, Annotation] = {}
     horizons: dict[str, Horizon] = {}

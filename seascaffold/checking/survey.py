@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from seascaffold.checking.likeness import near_copies
-from seascaffold.datasets.frame_reader import read_hull
+from seascaffold.datasets.images import read_hull
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import FrameSources
 from seascaffold.datasets.threads import in_threads
@@ -38,7 +38,7 @@ def for_each_frame[Result](
 
     def jobs() -> Iterator[Callable[[], Result]]:
         for camera in cameras:
-            hull = read_hull(camera)
+            hull = read_hull(camera.hull) if camera.hull else None
             yield from (partial(look, camera, name, hull) for name in camera.images)
 
     return dict(zip(names, progress(in_threads(jobs()), title, len(names)), strict=True))

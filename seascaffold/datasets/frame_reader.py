@@ -8,7 +8,7 @@ import numpy as np
 
 from seascaffold.datasets.frames import Frame, write_frames
 from seascaffold.datasets.images import (
-    read_binary_mask,
+    read_hull,
     read_image,
     require_same_shape,
     resize_image,
@@ -18,7 +18,6 @@ from seascaffold.datasets.images import (
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import FrameSources, digest
 from seascaffold.datasets.threads import in_threads
-from seascaffold.errors import InputError
 from seascaffold.geometry.camera import Size
 from seascaffold.progress import progress
 
@@ -37,13 +36,6 @@ def convert_frames(cameras: list[FrameSources], size: Size, path: Path) -> dict[
     return index
 
 
-def read_hull(camera: FrameSources) -> np.ndarray | None:
-    hull = read_binary_mask(camera.hull) if camera.hull else None
-    if hull is not None and hull.all():
-        raise InputError(f"{camera.hull} covers the whole frame. Make it zero outside the boat's hull.")
-    return hull
-
-
 def read_frame(camera: FrameSources, name: str, hull: np.ndarray | None) -> tuple[FrameInfo, np.ndarray]:
     """With its image at its own size."""
     path = camera.images[name]
@@ -55,7 +47,7 @@ def read_frame(camera: FrameSources, name: str, hull: np.ndarray | None) -> tupl
 
 def _jobs(cameras: list[FrameSources], size: Size) -> Iterator[Callable[[], tuple[str, FrameInfo, Frame]]]:
     for camera in cameras:
-        hull = read_hull(camera)
+        hull = read_hull(camera.hull) if camera.hull else None
         resized = np.zeros(size[::-1], bool) if hull is None else resize_mask(hull, size)
         for name in camera.images:
             yield partial(_load, camera, name, hull, resized)

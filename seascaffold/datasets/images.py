@@ -80,6 +80,14 @@ def read_binary_mask(path: Path) -> np.ndarray:
     return coloured & opaque if opaque.all() or (coloured & opaque).any() else opaque
 
 
+def read_hull(path: Path) -> np.ndarray:
+    """True (height, width) on the boat itself."""
+    hull = read_binary_mask(path)
+    if hull.all():
+        raise InputError(f"{path} covers the whole frame. Make it black outside the boat's hull.")
+    return hull
+
+
 def require_same_shape(path: Path, size: Size, frame: Path, frame_size: Size) -> None:
     """A mask or calibration fits a frame that was scaled, but not one that was cropped or turned."""
     if abs(size[0] * frame_size[1] / (size[1] * frame_size[0]) - 1) > 0.01:

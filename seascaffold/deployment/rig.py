@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from seascaffold.datasets.calibration import Calibration, read_calibration
-from seascaffold.datasets.images import read_binary_mask, require_same_shape, resize_mask, size_of
+from seascaffold.datasets.images import read_hull, require_same_shape, resize_mask, size_of
 from seascaffold.deployment.locating import Locator
 from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import down_in_camera, rotation_from_angles
@@ -40,7 +40,7 @@ class Rig:
             calibration = _read(self._calibration_name)
         self.calibration = calibration
         self.camera_height = camera_height
-        self._hull = (Path(hull), read_binary_mask(Path(hull))) if hull else None
+        self._hull = (Path(hull), read_hull(Path(hull))) if hull else None
         self._camera = lru_cache(maxsize=4)(self._camera_at)
         self.hull_at = lru_cache(maxsize=4)(self._hull_at)
 

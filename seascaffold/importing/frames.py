@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from seascaffold.checking.likeness import NEAR_COPY, likeness, signature
-from seascaffold.datasets.images import read_binary_mask, read_image, require_same_shape, size_of, write_image
+from seascaffold.datasets.images import read_hull, read_image, require_same_shape, size_of, write_image
 from seascaffold.datasets.index import Split
 from seascaffold.datasets.layouts.pictures import pictures_in, stem_of
 from seascaffold.datasets.layouts.voyages import FRAME, read_splits
@@ -66,10 +66,8 @@ def add_frames(take: Take, labelled: Collection[str], options: Options, change: 
 
 
 def add_hull(hull: Path, voyage: str, frame: Path, change: Transaction) -> None:
-    mask = read_binary_mask(hull)
+    mask = read_hull(hull)
     require_same_shape(hull, size_of(mask), frame, read_size(frame))
-    if mask.all():
-        raise InputError(f"{hull} covers the whole frame. Make it black outside the boat's hull.")
     write_image(change.path(Path(voyage, "hull.png")), mask * np.uint8(255))
 
 
