@@ -81,6 +81,13 @@ def test_frames_are_read_with_rounded_boxes_and_without_single_points(folder):
     assert [edge.tolist() for edge in first.truth.water_edges] == [[[1, 20], [200, 20]]]
 
 
+def test_the_empty_first_column_of_a_horizon_mask_does_not_bend_the_horizon(folder):
+    mask = np.zeros((100, 200), np.uint8)
+    mask[50:, 1:] = 1
+    write_image(folder / "sequences/bay-1/imus/a.png", mask)
+    np.testing.assert_allclose(read_mods(folder)[0].horizon(0.5).heights, 0.5)
+
+
 def test_a_frames_metrics(folder):
     assert evaluate(folder)["frames"]["bay-1/b"] == {
         **{"tp": 0, "fp": 1, "fn": 1, "tp_danger": 0, "fp_danger": 0, "fn_danger": 1},
@@ -165,7 +172,7 @@ def test_only_scoring_needs_a_horizon_mask_of_the_frames_size(folder):
         (INDEX, "/bay-1/", "/../", "inside the data set"),
         (INDEX, "a.jpg", "../../a.jpg", "inside the data set"),
         (INDEX, "a.jpg", "b.jpg", "bay-1/b 2 times"),
-        (INDEX, "a.jpg", "c.jpg", r"c\.jpg is missing"),
+        (INDEX, "a.jpg", "c.jpg", r"c\.jpg does not exist"),
         (INDEX, '"frames": [', '"frames": [], "other": [', "lists no frames"),
         (INDEX, "bay-1", "sea-1", r"calibration-sea\.yaml cannot be read"),
         (LENS, "M1", "K", "no valid M1"),

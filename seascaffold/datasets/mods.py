@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
+from seascaffold.datasets.images import read_binary_mask
 from seascaffold.datasets.mods_files import (
     CoverageEntry,
     EdgeEntry,
@@ -18,9 +18,11 @@ from seascaffold.datasets.mods_files import (
     read_coverage,
     read_sequences,
 )
+from seascaffold.datasets.picture_files import read_size
 from seascaffold.datasets.truth import FrameTruth, Obstacle, View
 from seascaffold.errors import InputError
-from seascaffold.geometry.camera import Camera, Size
+from seascaffold.geometry.camera import Camera
+from seascaffold.geometry.horizon import Horizon, horizon_from_mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,22 @@ class ModsFrame:
     @property
     def sequence(self) -> str:
         return self.name.partition("/")[0]
+
+    @property
+    def camera(self) -> Camera:
+        assert self.truth.view, "the layout gives every frame a calibration"
+        return self.truth.view.camera
+
+    def horizon(self, band_degrees: float) -> Horizon | None:
+        if self.horizon_mask is None:
+            return None
+        mask = mend_first_column(read_binary_mask(self.horizon_mask))
+        return horizon_from_mask(mask, self.camera.field_of_view, band_degrees)
+
+
+def mend_first_column(below_horizon: np.ndarray) -> np.ndarray:
+    """MODS's horizon masks leave it empty."""
+    return np.hstack([below_horizon[:, 1:2], below_horizon[:, 1:]])
 
 
 def read_mods(folder: Path) -> list[ModsFrame]:
@@ -62,7 +80,7 @@ def _frames(
     for entry, covered in zip(sequence.frames, coverage, strict=True):
         image = folder / "sequences" / sequence.path / entry.image_file_name
         horizon_mask = _if_present(home / "imus" / f"{image.stem}.png")
-        truth = _truth(entry, covered, Camera(_image_size(image), *lens), sequence.exhaustive)
+        truth = _truth(entry, covered, Camera(read_size(image), *lens), sequence.exhaustive)
         yield ModsFrame(f"{name}/{image.stem}", image, horizon_mask, ignore_mask, truth)
 
 
@@ -85,16 +103,6 @@ def _obstacle(entry: ObstacleEntry, coverage: list[CoverageEntry]) -> Obstacle:
         if covered.id == entry.id:
             return Obstacle(box, entry.area, negative, covered.expected_coverage, covered.p_above_water_edge)
     return Obstacle(box, entry.area, negative)
-
-
-def _image_size(path: Path) -> Size:
-    try:
-        with Image.open(path) as image:
-            return image.size
-    except OSError, Image.DecompressionBombError:
-        raise InputError(
-            f"{path} is missing or unreadable. Restore it, or take it out of mods.json."
-        ) from None
 
 
 def _if_present(path: Path) -> Path | None:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
 
+from seascaffold.datasets.documents import read_text
 from seascaffold.errors import InputError
 
 MAX_JSON_BYTES = 2**28
@@ -103,7 +104,7 @@ def read_coverage(path: Path, sequences: list[SequenceEntry]) -> list[list[list[
 
 def read_calibration(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """The camera matrix (3, 3) and the distortion coefficients."""
-    text = _read_text(path, MAX_CALIBRATION_BYTES)
+    text = read_text(path, MAX_CALIBRATION_BYTES)
     remedy = "Save the 3x3 camera matrix as M1 and the distortion coefficients as D1 with cv2.FileStorage."
     storage = cv2.FileStorage()
     try:
@@ -120,19 +121,8 @@ def read_calibration(path: Path) -> tuple[np.ndarray, np.ndarray]:
 
 def _read_json[File: BaseModel](path: Path, schema: type[File]) -> File:
     try:
-        return schema.model_validate_json(_read_text(path, MAX_JSON_BYTES))
+        return schema.model_validate_json(read_text(path, MAX_JSON_BYTES))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the file"
         raise InputError(f"{path}: {first['msg']}. Correct {place}.") from None
-
-
-def _read_text(path: Path, max_bytes: int) -> str:
-    try:
-        if path.stat().st_size > max_bytes:
-            raise InputError(f"{path} is over the limit of {max_bytes:,} bytes. Remove what is not needed.")
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. The MODS layout needs it.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from seascaffold.datasets.calibration import named_lens
 from seascaffold.datasets.cells import TIME, seconds
-from seascaffold.datasets.images import read_image, read_mask, size_of
+from seascaffold.datasets.images import read_image, size_of
 from seascaffold.datasets.layouts.pictures import SUFFIXES, stem_of, visible_entries
 from seascaffold.datasets.layouts.voyages import FRAME, MARKER
 from seascaffold.datasets.mods import ModsFrame, read_mods
@@ -21,7 +21,7 @@ from seascaffold.deployment.options import Options
 from seascaffold.deployment.rig import MEASURED_BAND, Rig
 from seascaffold.deployment.sensors import find_sensors
 from seascaffold.errors import InputError
-from seascaffold.geometry.horizon import Horizon, horizon_from_mask
+from seascaffold.geometry.horizon import Horizon
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +111,9 @@ def _benchmark(frames: list[ModsFrame], options: Options, prefix: str) -> Iterat
     for _, sequence in groupby(frames, lambda frame: (frame.sequence, frame.truth.size)):
         rig = None
         for frame in sequence:
-            assert frame.truth.view, "the layout gives every frame a calibration"
-            camera, horizon = frame.truth.view.camera, None
             if rig is None:
+                camera = frame.camera
                 lens = named_lens(frame.image, camera.size, camera.matrix, camera.distortion, "pinhole")
                 rig = Rig(lens, options.camera_height, frame.ignore_mask)
-            if frame.horizon_mask and not options.no_imu:
-                horizon = horizon_from_mask(
-                    read_mask(frame.horizon_mask), camera.field_of_view, MEASURED_BAND
-                )
+            horizon = None if options.no_imu else frame.horizon(MEASURED_BAND)
             yield Frame(Shot(prefix + frame.name, None, partial(read_image, frame.image)), rig, None, horizon)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from seascaffold.datasets.mods import mend_first_column
 from seascaffold.datasets.truth import Obstacle
 from seascaffold.evaluation.masks import Blobs, above, crop, dilate, erode, fill_boxes, find_blobs, first_rows
 
@@ -55,7 +56,7 @@ def find_afloat(
     """Step 9: the detections that are not on the shore, not masts above boxes, and not high in the sky."""
     masts = above(first_rows(boxes & ~erode(below_horizon, 2)), len(boxes))
     afloat = detected & ~(masts | dilate(shore, math.ceil(SHORE_MARGIN * shore.shape[1])))
-    below_horizon = _mend_first_column(below_horizon)
+    below_horizon = mend_first_column(below_horizon)
     if (afloat & ~below_horizon).any():
         afloat &= dilate(below_horizon, HORIZON_MARGIN)
     return afloat
@@ -65,7 +66,7 @@ def find_excused(
     blobs: Blobs, suspects: list[int], below_horizon: np.ndarray, scored: list[Obstacle]
 ) -> set[int]:
     """Step 9: the official evaluator means to excuse a blob above a box, but mixes up rows and columns."""
-    below_horizon = _mend_first_column(below_horizon)
+    below_horizon = mend_first_column(below_horizon)
     bounds = zip(suspects, blobs.boxes[suspects].tolist(), strict=True)
     in_sky = {
         blob: np.s_[x1:, y0:y1] for blob, (x0, y0, x1, y1) in bounds if not below_horizon[x0:x1, y0:x1].all()
@@ -75,11 +76,6 @@ def find_excused(
     high_boxes = fill_boxes((obstacle.box for obstacle in scored), below_horizon.shape)
     high_boxes &= ~erode(below_horizon, HORIZON_MARGIN)
     return {blob for blob, beneath in in_sky.items() if high_boxes[beneath].any()}
-
-
-def _mend_first_column(below_horizon: np.ndarray) -> np.ndarray:
-    """MODS's horizon masks leave it empty."""
-    return np.hstack([below_horizon[:, 1:2], below_horizon[:, 1:]])
 
 
 def count_false_positives(blobs: Blobs, scored: list[Obstacle]) -> np.ndarray:
