@@ -7,7 +7,7 @@ import numpy as np
 
 from seascaffold.datasets.calibration import Calibration
 from seascaffold.datasets.classes import OBSTACLE
-from seascaffold.datasets.demo.render import render
+from seascaffold.datasets.demo.render import Sighting, View, render
 from seascaffold.datasets.demo.rig import CAMERA_HEIGHT, demo_camera
 from seascaffold.datasets.demo.write import demo_voyages
 from seascaffold.deployment.outlines import find_outlines
@@ -18,6 +18,7 @@ from seascaffold.geometry.boxes import box_ious, box_overlaps
 from seascaffold.report.markdown import table
 
 VOYAGES, TIMES = 8, range(3, 31, 3)
+WIDTH, HEIGHT = 512, 384
 FARTHEST, LEAST_IOU = 30, 0.3
 HEADER = [
     "Obstacles from",
@@ -29,33 +30,44 @@ HEADER = [
 ]
 
 
+def demo_views(voyages: int, times: range) -> Iterator[tuple[View, Rig, tuple[float, float]]]:
+    """Frames of the demo's test voyages, each with its true rig, roll and pitch."""
+    camera = demo_camera((WIDTH, HEIGHT))
+    lens = {"matrix": camera.matrix.tolist(), "distortion": camera.distortion.tolist()}
+    for voyage, demo_rig in demo_voyages(0, camera, voyages, for_benchmark=True):
+        mounting = dict(zip(("roll", "pitch", "yaw"), demo_rig.mounting, strict=True))
+        given = {"width": WIDTH, "height": HEIGHT, "mounting": mounting} | lens
+        rig = Rig(Calibration.model_validate(given), CAMERA_HEIGHT)
+        for time in times:
+            roll, pitch, _ = voyage.track.angles(time)
+            yield render(voyage, demo_rig, time), rig, (float(roll), float(pitch))
+
+
+def near_obstacles(view: View) -> Iterator[tuple[Sighting, bool]]:
+    """Each with whether it is in full view: no border cuts it, and no other overlaps it."""
+    boxes = np.reshape([seen.box for seen in view.obstacles], (-1, 4))
+    for seen, box in zip(view.obstacles, boxes, strict=True):
+        if seen.range <= FARTHEST:
+            yield seen, np.count_nonzero(box_overlaps(box[None], boxes)) == 1 and all(box % WIDTH)
+
+
 def sightings() -> Iterator[tuple[str, float, bool, Obstacle]]:
     """Who found it, its true range, whether it is in full view, and what was found."""
-    camera = demo_camera((512, 384))
-    lens = {"matrix": camera.matrix.tolist(), "distortion": camera.distortion.tolist()}
     segmenter, detector = Predictor("models/segmenter"), Predictor("models/detectors/plain")
-    for voyage, demo_rig in demo_voyages(0, camera, VOYAGES, for_benchmark=True):
-        mounting = dict(zip(("roll", "pitch", "yaw"), demo_rig.mounting, strict=True))
-        calibration = Calibration.model_validate({"width": 512, "height": 384, "mounting": mounting} | lens)
-        rig = Rig(calibration, CAMERA_HEIGHT)
-        for time in TIMES:
-            view, (roll, pitch, _) = render(voyage, demo_rig, time), voyage.track.angles(time)
-            attitude = float(roll), float(pitch)
-            _, locator = rig.orient(view.image, attitude, None)
-            assert locator
-            outlines = find_outlines(view.mask == OBSTACLE)
-            found = {
-                "True masks": [locator.obstacle(Obstacle("", box.tolist()), foot) for box, foot in outlines],
-                "Segmenter": segmenter.predict(view.image, rig, attitude).obstacles,
-                "Detector": detector.predict(view.image, rig, attitude).obstacles,
-                "Segmenter with no IMU": segmenter.predict(view.image, rig).obstacles,
-            }
-            boxes = np.reshape([seen.box for seen in view.obstacles], (-1, 4))
-            for seen, box in zip(view.obstacles, boxes, strict=True):
-                in_full_view = np.count_nonzero(box_overlaps(box[None], boxes)) == 1 and all(box % 512)
-                for source, obstacles in found.items():
-                    if seen.range <= FARTHEST and (match := _best_match(box, obstacles)):
-                        yield source, seen.range, in_full_view, match
+    for view, rig, attitude in demo_views(VOYAGES, TIMES):
+        _, locator = rig.orient(view.image, attitude, None)
+        assert locator
+        outlines = find_outlines(view.mask == OBSTACLE)
+        found = {
+            "True masks": [locator.obstacle(Obstacle("", box.tolist()), foot) for box, foot in outlines],
+            "Segmenter": segmenter.predict(view.image, rig, attitude).obstacles,
+            "Detector": detector.predict(view.image, rig, attitude).obstacles,
+            "Segmenter with no IMU": segmenter.predict(view.image, rig).obstacles,
+        }
+        for seen, in_full_view in near_obstacles(view):
+            for source, obstacles in found.items():
+                if match := _best_match(np.array(seen.box), obstacles):
+                    yield source, seen.range, in_full_view, match
 
 
 def _best_match(box: np.ndarray, obstacles: list[Obstacle]) -> Obstacle | None:

@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from seascaffold.datasets.calibration import Calibration
-from seascaffold.datasets.demo.render import render
-from seascaffold.datasets.demo.rig import CAMERA_HEIGHT, demo_camera
-from seascaffold.datasets.demo.write import demo_voyages
+from benchmarks.ranging import demo_views, near_obstacles
+from seascaffold.datasets.demo.rig import demo_camera
 from seascaffold.deployment.outlines import find_outlines, find_water_edges
 from seascaffold.deployment.prediction import Obstacle
-from seascaffold.deployment.rig import Rig
 from seascaffold.geometry.attitude import camera_to_world, down_in_camera, rotation_from_angles
-from seascaffold.geometry.boxes import box_overlaps
 from seascaffold.geometry.camera import Camera
 from seascaffold.geometry.horizon import horizon_from_gravity
 from seascaffold.geometry.ranging import Viewpoint, gravity_from_horizon, water_range
@@ -43,23 +39,16 @@ def test_a_projected_point_is_found_again_however_boat_and_camera_lie(yaw):
 
 
 def test_the_demos_ranges_are_within_a_tenth_out_to_30_metres():
-    camera, errors = demo_camera((512, 384)), []
-    lens = {"matrix": camera.matrix.tolist(), "distortion": camera.distortion.tolist()}
-    for voyage, demo_rig in demo_voyages(0, camera, 3, for_benchmark=True):
-        mounting = dict(zip(("roll", "pitch", "yaw"), demo_rig.mounting, strict=True))
-        rig = Rig(Calibration(width=512, height=384, mounting=mounting, **lens), CAMERA_HEIGHT)
-        for time in range(3, 31, 6):
-            view = render(voyage, demo_rig, time)
-            _, locator = rig.orient(view.image, voyage.track.angles(time)[:2], None)
-            boxes = np.array([seen.box for seen in view.obstacles]).reshape(-1, 4)
-            outlines = list(find_outlines(view.mask == 0))
-            for seen, box in zip(view.obstacles, boxes, strict=True):
-                in_full_view = np.count_nonzero(box_overlaps(box[None], boxes)) == 1 and all(box % 512)
-                if seen.range <= 30 and in_full_view:
-                    foot = min(outlines, key=lambda found: np.abs(found.box - box)[[0, 2, 3]].sum()).foot
-                    for found in (locator.obstacle(Obstacle("", seen.box), end) for end in (foot, None)):
-                        assert found.least_range < seen.range
-                        errors.append((found.range / seen.range - 1, found.bearing - seen.bearing))
+    errors = []
+    for view, rig, attitude in demo_views(3, range(3, 31, 6)):
+        _, locator = rig.orient(view.image, attitude, None)
+        outlines = list(find_outlines(view.mask == 0))
+        for seen, in_full_view in near_obstacles(view):
+            if in_full_view:
+                foot = min(outlines, key=lambda found: np.abs(found.box - seen.box)[[0, 2, 3]].sum()).foot
+                for found in (locator.obstacle(Obstacle("", seen.box), end) for end in (foot, None)):
+                    assert found.least_range < seen.range
+                    errors.append((found.range / seen.range - 1, found.bearing - seen.bearing))
     assert len(errors) > 20
     assert (np.abs(errors).max(axis=0) < (0.1, 1)).all()
 

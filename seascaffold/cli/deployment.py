@@ -60,16 +60,12 @@ def predict(
     given = dict(locals())
     if any(out.resolve().is_relative_to(Path(name).resolve()) for name in inputs):
         raise InputError(f"--out {out} is inside an input, so masks would pass for frames. Choose another.")
-    from dataclasses import fields
-
-    from seascaffold.datasets.motion.samples import Conventions
     from seascaffold.deployment.options import Options
     from seascaffold.deployment.predictor import Predictor
     from seascaffold.deployment.results import Results
     from seascaffold.deployment.run import predict_all
     from seascaffold.deployment.sources import open_sources
 
-    given["conventions"] = Conventions(**{field.name: given[field.name] for field in fields(Conventions)})
-    options = Options(**{field.name: given[field.name] for field in fields(Options)})
+    options = imu_options.gathered(Options, given)
     results, sources = Results(out, masks=masks, overlays=overlays), open_sources(inputs, options)
     print(predict_all(Predictor(model, threshold=threshold, threads=threads), sources, results, limit))

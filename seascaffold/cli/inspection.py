@@ -23,7 +23,7 @@ def inspect(
         int | None, Option(min=1, help=f"Frames in the task. Default: those named, or {USUAL_WORST}.")
     ] = None,
     by: Annotated[
-        str | None, Option(help="Rank by one signal: uncertain, empty-box, unboxed, weight or suspect.")
+        str | None, Option(help="One signal: uncertain, empty-box, unboxed, weight, suspect, fp, fn or edge.")
     ] = None,
 ) -> None:
     """Write a page of labels, pseudo labels and errors, or export the worst frames to CVAT."""

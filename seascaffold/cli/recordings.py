@@ -52,18 +52,10 @@ def import_(
 ) -> None:
     """Make or extend a data set from recordings and their labels. See docs/import.md."""
     given = locals()
-    from dataclasses import fields
-
-    from seascaffold.datasets.motion.samples import Conventions
     from seascaffold.importing.options import Options
     from seascaffold.importing.run import import_sources
 
     if frames not in (None, "all") and not str(frames).isdecimal():
         raise InputError(f"--frames {frames} is neither a number nor `all`.")
-    given = given | {
-        "frames": int(frames) if frames and frames != "all" else frames,
-        "label": label or [],
-        "conventions": Conventions(**{field.name: given[field.name] for field in fields(Conventions)}),
-    }
-    options = Options(**{field.name: given[field.name] for field in fields(Options)})
-    print(*import_sources(sources, out, options), sep="\n")
+    given |= {"frames": int(frames) if frames and frames != "all" else frames, "label": label or []}
+    print(*import_sources(sources, out, imu_options.gathered(Options, given)), sep="\n")

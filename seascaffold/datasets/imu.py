@@ -12,6 +12,7 @@ from seascaffold.datasets.tables import Column, read_table
 from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import rotation_from_angles
 
+MAX_GAP = 0.5  # seconds between samples: the default of horizon.max_gap, for commands that read no params
 _HEADINGS = (
     TIME,
     Heading(("roll",), ANGLE_UNITS),

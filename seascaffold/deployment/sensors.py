@@ -8,7 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from seascaffold.datasets.calibration import Calibration, Mounting
-from seascaffold.datasets.imu import read_imu
+from seascaffold.datasets.imu import MAX_GAP, read_imu
 from seascaffold.datasets.lens_files import Lens, read_lens
 from seascaffold.datasets.motion.attitude import AttitudeLog, attitude_of
 from seascaffold.datasets.motion.logs import read_log
@@ -21,7 +21,6 @@ from seascaffold.errors import InputError
 from seascaffold.geometry.attitude import attitude_at
 from seascaffold.geometry.camera import Size
 
-MAX_GAP = 0.5  # seconds between an IMU's samples
 MOST_LEAD = 3600  # seconds by which a camera may start before its IMU
 MOST_DELAY = 1  # seconds by which a camera may lag, on a clock that it shares with the IMU
 _MOUNT_IT = "Give --mounting, or as --calibration the calibration.yaml that `seascaffold import` fits."
@@ -69,7 +68,7 @@ def find_sensors(recording: Recording, first: Shot, frame: Size, options: Option
 
 def _lens(recording: Recording, frame: Size, options: Options) -> Lens | None:
     if options.calibration:
-        camera = options.camera or getattr(recording, "topic", None)
+        camera = options.camera or recording.topic
         return read_lens(options.calibration, frame, camera=camera, rectified=options.rectified)
     calibration = recording.calibration()
     return Lens(calibration) if calibration else None
@@ -86,7 +85,7 @@ def _log(recording: Recording, lens: Lens, options: Options) -> AttitudeLog | No
     if not is_mounted and lens.camera_to_imu is None:
         if options.imu or options.imu_topic:
             raise InputError(f"An IMU needs to know how the camera is mounted. {_MOUNT_IT}")
-        if getattr(recording, "topic", None):
+        if recording.topic:
             tqdm.write(f"{recording.path}: no IMU is used without a mounting. {_MOUNT_IT}", sys.stderr)
         return None
     if options.imu and _is_of_voyage(options.imu, "imu"):

@@ -8,14 +8,12 @@ from itertools import groupby
 from pathlib import Path
 
 from seascaffold.datasets.calibration import named_lens
-from seascaffold.datasets.cells import TIME, seconds
 from seascaffold.datasets.images import read_image, size_of
-from seascaffold.datasets.layouts.pictures import SUFFIXES, stem_of, visible_entries
-from seascaffold.datasets.layouts.voyages import FRAME, MARKER
+from seascaffold.datasets.layouts.pictures import SUFFIXES, visible_entries
+from seascaffold.datasets.layouts.voyages import MARKER, parts_of, read_times
 from seascaffold.datasets.mods import ModsFrame, read_mods
 from seascaffold.datasets.recordings.opening import open_recording
 from seascaffold.datasets.recordings.recording import Recording, Shot
-from seascaffold.datasets.tables import read_table
 from seascaffold.deployment.live import LiveCamera, is_live
 from seascaffold.deployment.options import Options
 from seascaffold.deployment.rig import MEASURED_BAND, Rig
@@ -78,19 +76,14 @@ def _open(path: Path, options: Options, prefix: str) -> Source:
 
 def _voyage(folder: Path, options: Options, prefix: str) -> Source:
     """Its own files stand in for the options that are not given."""
-    parts = {path.name.lower().replace(".yml", ".yaml"): path for path in visible_entries(folder)}
+    parts = parts_of(folder)
     options = replace(
         options,
         calibration=options.calibration or parts.get("calibration.yaml"),
         hull=options.hull or parts.get("hull.png"),
         imu=None if options.no_imu or options.still else options.imu or parts.get("imu.csv"),
     )
-    times = {}
-    if options.imu:
-        columns = read_table(folder / "frames.csv", [FRAME, TIME]).columns
-        times = dict(
-            zip(map(stem_of, columns["frame"].cells), seconds(columns["time"]).tolist(), strict=True)
-        )
+    times = read_times(folder / "frames.csv") if options.imu else None
     return _recorded(open_recording(folder / "frames"), options, prefix, times)
 
 

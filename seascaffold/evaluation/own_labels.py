@@ -18,6 +18,7 @@ from seascaffold.evaluation.scenes import Scene, score_scenes
 from seascaffold.evaluation.summary import meaningful_metrics
 from seascaffold.geometry.camera import Camera, Size
 from seascaffold.geometry.horizon import Horizon
+from seascaffold.geometry.ranging import gravity_from_horizon
 
 _MIN_HORIZON_IN_VIEW = 0.25  # of the frame's width
 _OF_A_VOYAGE = ("frames", "f1", "f1_danger", "water_edge_error")
@@ -79,13 +80,11 @@ def _read_camera(calibration: Path, size: Size) -> Camera:
 
 
 def _view(camera: Camera, horizon: Horizon) -> View | None:
-    """Gravity is square to the rays through the horizon. Out of view, the stored curve is only a guess."""
-    points = np.column_stack([np.linspace(0, 1, len(horizon.heights)), horizon.heights])
+    """Out of view, the stored curve is only a guess."""
     in_view = (horizon.heights > 0) & (horizon.heights < 1)
     if in_view.mean() < _MIN_HORIZON_IN_VIEW:
         return None
-    normal = np.linalg.svd(camera.rays(points[in_view] * camera.size), full_matrices=False).Vh[-1]
-    x, y, z = normal * np.sign(normal[1])
+    x, y, z = gravity_from_horizon(camera, horizon, in_view)
     roll, pitch = np.degrees([np.arctan2(x, y), np.arcsin(z)]).tolist()
     return View(camera, roll, pitch, official=False)
 

@@ -42,9 +42,11 @@ def water_range(dips: np.ndarray | float, camera_height: float) -> np.ndarray:
     return camera_height / np.where(slopes * MAX_RANGE >= camera_height, slopes, np.nan)
 
 
-def gravity_from_horizon(camera: Camera, horizon: Horizon) -> np.ndarray:
-    """The direction (3,) in camera axes that is square to the rays through the horizon."""
+def gravity_from_horizon(
+    camera: Camera, horizon: Horizon, samples: np.ndarray | slice = slice(None)
+) -> np.ndarray:
+    """The direction (3,) in camera axes that is square to the rays through the horizon's `samples`."""
     width, height = camera.size
     points = np.column_stack([np.linspace(0, width, len(horizon.heights)), horizon.heights * height])
-    normal = np.linalg.svd(camera.rays(points))[2][-1]
+    normal = np.linalg.svd(camera.rays(points[samples])).Vh[-1]
     return normal * np.copysign(1, normal[1])

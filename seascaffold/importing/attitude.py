@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from seascaffold.datasets.calibration import Calibration, Mounting
 from seascaffold.datasets.images import read_binary_mask, read_image
-from seascaffold.datasets.imu import write_imu
+from seascaffold.datasets.imu import MAX_GAP, write_imu
 from seascaffold.datasets.lens_files import Lens
 from seascaffold.datasets.motion.samples import Conventions, Motion
 from seascaffold.geometry.alignment import Alignment
@@ -25,7 +25,6 @@ from seascaffold.importing.transaction import Transaction
 _MOST_SIGHTINGS = 100
 _MARGIN = 30  # seconds of the log that are kept on either side of the recording
 _SHORE_BIAS = 1.5  # degrees
-_MAX_GAP = 0.5  # the default of horizon.max_gap
 
 
 def add_attitude(
@@ -48,7 +47,7 @@ def add_attitude(
     ):
         fit = replace(fit, mounting=readings[0].mounting)
     offset = fit.clock_offset if fit else unfitted_offset(footage, log.times, offsets, source)
-    covered, _ = attitude_at(times + offset, log.times, log.attitudes, _MAX_GAP)
+    covered, _ = attitude_at(times + offset, log.times, log.attitudes, MAX_GAP)
 
     ends = np.searchsorted(log.times, np.add(span(footage), (offset - _MARGIN, offset + _MARGIN)))
     kept = slice(max(0, ends[0] - 1), ends[1] + 1)
@@ -65,7 +64,7 @@ def add_attitude(
     ]
     if abs(yaw) > 45:
         lines.append("the camera looks aside or astern; if it does not, say how the IMU lies with --imu-axes")
-    if (step := np.median(np.diff(log.times))) > _MAX_GAP:
+    if (step := np.median(np.diff(log.times))) > MAX_GAP:
         lines.append(
             f"the log's samples are {step:.2g} s apart: raise horizon.max_gap in params.yaml above that"
         )

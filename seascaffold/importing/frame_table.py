@@ -3,10 +3,7 @@
 import csv
 from pathlib import Path
 
-from seascaffold.datasets.cells import TIME, seconds
-from seascaffold.datasets.layouts.pictures import stem_of
-from seascaffold.datasets.layouts.voyages import FRAME
-from seascaffold.datasets.tables import read_table
+from seascaffold.datasets.layouts.voyages import read_times
 from seascaffold.errors import InputError
 from seascaffold.importing.frames import Footage
 from seascaffold.importing.transaction import Transaction
@@ -29,8 +26,7 @@ def write_frame_table(footage: Footage, change: Transaction) -> None:
 
 def _on_stored_clock(times: dict[str, str], table: Path) -> dict[str, str]:
     """New frames must be timed as those that the voyage's log was fitted to."""
-    stored = read_table(table, [FRAME, TIME]).columns
-    known = dict(zip(map(stem_of, stored["frame"].cells), seconds(stored["time"]), strict=True))
+    known = read_times(table)
     if not times or any(abs(float(times[stem]) - known[stem]) > 1e-3 for stem in times.keys() & known):
         raise InputError(
             f"{table} has other times for these frames. Give the same --times or --rate as before."

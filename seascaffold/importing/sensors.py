@@ -46,7 +46,7 @@ def add_sensors(footage: Footage, options: Options, change: Transaction) -> Iter
 def _lens(footage: Footage, options: Options, stored: Path) -> Lens | None:
     recording, first = footage.take.recording, footage.seen[0]
     if options.calibration:
-        camera = options.camera or getattr(recording, "topic", None)
+        camera = options.camera or recording.topic
         lens = read_lens(options.calibration, first.size, camera=camera, rectified=options.rectified)
     elif options.field_of_view:
         lens = Lens(validated("--field-of-view", {"field_of_view": options.field_of_view}, Calibration))

@@ -55,8 +55,7 @@ def list_sources(folder: Path) -> Inventory:
         raise InputError(f"An import into {folder} was cut off. Run it again, which first takes it back.")
     inventory = Inventory()
     for voyage in filter(Path.is_dir, visible_entries(folder)):
-        # Case matters on Linux alone, and a data set must mean the same everywhere.
-        parts = {path.name.lower().replace(".yml", ".yaml"): path for path in visible_entries(voyage)}
+        parts = parts_of(voyage)
         if parts.keys() & {"frames", "frames.csv"}:
             _add_voyage(inventory, voyage, parts)
     if not inventory.frames:
@@ -65,6 +64,11 @@ def list_sources(folder: Path) -> Inventory:
         )
     inventory.boxes.annotations = inventory.annotations
     return inventory
+
+
+def parts_of(voyage: Path) -> dict[str, Path]:
+    """By their usual names. Case matters on Linux alone, and a data set must mean the same everywhere."""
+    return {path.name.lower().replace(".yml", ".yaml"): path for path in visible_entries(voyage)}
 
 
 def _add_voyage(inventory: Inventory, voyage: Path, parts: dict[str, Path]) -> None:
@@ -113,6 +117,11 @@ def _add_voyage(inventory: Inventory, voyage: Path, parts: dict[str, Path]) -> N
 def read_splits(table: Path) -> dict[str, Split]:
     columns = read_table(table, [FRAME, _SPLIT]).columns
     return {stem_of(name): _split(columns["split"], row) for row, name in enumerate(columns["frame"].cells)}
+
+
+def read_times(table: Path) -> dict[str, float]:
+    columns = read_table(table, [FRAME, TIME]).columns
+    return dict(zip(map(stem_of, columns["frame"].cells), seconds(columns["time"]).tolist(), strict=True))
 
 
 def _rows(frames: Column, images: dict[str, Path]) -> dict[str, int]:

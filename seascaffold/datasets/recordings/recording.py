@@ -36,6 +36,8 @@ class Recording(ABC):
 
     path: Path
     count: int
+    topic: str = ""
+    """Of a bag's images."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Shot]: ...
