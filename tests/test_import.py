@@ -117,6 +117,14 @@ def test_a_folder_or_the_option_sets_the_split_and_a_recordings_name_does_not():
     assert set(splits("sea-test").values()) == {"val"}
 
 
+def test_splitting_anew_goes_by_the_labels_that_are_there():
+    run_import(write_scenes("bay", NAMES))
+    run_import(write_cvat("a.xml", dict.fromkeys(NAMES[:5], EDGE)))
+    assert splits("bay")["5"] == "train"
+    run_import("bay", "--split", "time")
+    assert [splits("bay")[stem] for stem in "45"] == ["train", "val"]
+
+
 def test_the_same_names_in_two_voyages_are_told_apart_or_asked_about():
     run_import(write_scenes("bay", NAMES))
     run_import(write_scenes("Île 2/images", NAMES), write_cvat("a.xml", {"1.jpg": EDGE}), "--split", "val")

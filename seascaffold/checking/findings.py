@@ -49,7 +49,7 @@ class Kind(Enum):
     )
     no_validation = (
         "No annotated validation frame",
-        "Your own labels give the segmenter no score. Label one, or import again with another --split.",
+        "Your own labels give the segmenter no score. Label one, or import again with --split time.",
     )
     rare_label = "Rare labels", "Each is a class of its own. If it is a misspelling, correct it."
     empty_ending = (

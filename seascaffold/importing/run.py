@@ -49,8 +49,10 @@ def import_sources(sources: list[Path], out: Path, options: Options) -> list[str
         finder = Finder(images, takes, options.voyage and voyage_name(options.voyage))
         placed = place_sheets(exports, finder, words, options, report)
 
+        labelled = {each.name for each in placed}
+        labelled |= {name for name in store.frames if name.stem in images.get(name.voyage, {})}
         for take in takes:
-            report += _add_voyage(take, placed, images, options, change)
+            report += _add_voyage(take, labelled, images, options, change)
         image_of = partial(_image_of, images)
         report += add_labels(placed, store, words, image_of, replace=options.replace)
         store.save(change, image_of)
@@ -78,10 +80,10 @@ def _image_of(images: Images, name: FrameName) -> Path:
 
 
 def _add_voyage(
-    take: Take, placed: list[Placed], images: Images, options: Options, change: Transaction
+    take: Take, labelled: set[FrameName], images: Images, options: Options, change: Transaction
 ) -> list[str]:
-    labelled = {each.name.stem for each in placed if each.name.voyage == take.voyage}
-    footage = add_frames(take, labelled, options, change)
+    stems = {name.stem for name in labelled if name.voyage == take.voyage}
+    footage = add_frames(take, stems, options, change)
     images[take.voyage] = footage.files
     if options.hull:
         add_hull(options.hull, take.voyage, footage.seen[0].file, change)
