@@ -1,8 +1,6 @@
 """Sorting the paths that the user gives into recordings and annotation exports."""
 
 import re
-import zipfile
-import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,15 +13,13 @@ from seascaffold.datasets.recordings.recording import Recording
 from seascaffold.datasets.recordings.stills import Stills, is_frame
 from seascaffold.datasets.recordings.video import VIDEO_SUFFIXES
 from seascaffold.errors import InputError
+from seascaffold.importing.archives import unpack_labels
 from seascaffold.importing.formats.exports import read_exports
 from seascaffold.importing.formats.masks import read_masks
 from seascaffold.importing.formats.sheets import Export
 from seascaffold.importing.formats.yolo import names_in
 from seascaffold.importing.options import Options
 
-MAX_UNPACKED_BYTES = 2**30
-MAX_UNPACKED_FILES = 200_000
-_LABEL_SUFFIXES = {".xml", ".json", ".txt", ".yaml", ".yml", ".names", ".labels"}
 _SAY_NOTHING = {"images", "image", "img", "imgs", "frames", "jpegimages", "data"}
 _RESERVED = {"boxes", "replaced"}
 
@@ -97,7 +93,7 @@ def _list(source: Path, out: Path, scratch: Path) -> tuple[Path, list[Path]]:
     if not source.exists():
         raise InputError(f"{source} does not exist. Correct the path.")
     if source.suffix.lower() == ".zip":
-        source = _unpack(source, scratch / source.name)
+        source = unpack_labels(source, scratch / source.name)
     elif source.suffix.lower() in (".yaml", ".yml") and names_in(source):
         source = source.parent
     if not source.is_dir() or is_bag(source):
@@ -109,27 +105,6 @@ def _list(source: Path, out: Path, scratch: Path) -> tuple[Path, list[Path]]:
 
 def _is_one_of(file: Path, *others: Path | None) -> bool:
     return any(other and file.resolve().is_relative_to(other.resolve()) for other in others)
-
-
-def _unpack(archive: Path, folder: Path) -> Path:
-    """Only its labels. Its images are copies of frames that are imported already."""
-    try:
-        with zipfile.ZipFile(archive) as opened:
-            wanted = [
-                each for each in opened.infolist() if Path(each.filename).suffix.lower() in _LABEL_SUFFIXES
-            ]
-            if (
-                len(wanted) > MAX_UNPACKED_FILES
-                or sum(each.file_size for each in wanted) > MAX_UNPACKED_BYTES
-            ):
-                raise InputError(
-                    f"{archive} holds over 1 GiB or 200,000 files of labels. Export fewer frames."
-                )
-            folder.mkdir(parents=True)
-            opened.extractall(folder, wanted)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise InputError(f"{archive} is not a readable zip file ({error}). Download it again.") from None
-    return folder
 
 
 def _require_distinct(takes: list[Take], chosen: str | None) -> None:
