@@ -81,14 +81,11 @@ stages:
       - seascaffold/checking/likeness.py
       - seascaffold/checking/survey.py
       - seascaffold/datasets/classes.py
-      - seascaffold/datasets/frame_reader.py
-      - seascaffold/datasets/frames.py
       - seascaffold/datasets/horizons.py
       - seascaffold/datasets/images.py
       - seascaffold/datasets/index.py
       - seascaffold/datasets/inventory.py
       - seascaffold/datasets/picture_files.py
-      - seascaffold/datasets/store.py
       - seascaffold/datasets/threads.py
       - seascaffold/datasets/versioned.py
       - seascaffold/errors.py
@@ -485,6 +482,7 @@ stages:
         - stages/common.py
         - stages/predict.py
         - seascaffold/datasets/classes.py
+        - seascaffold/datasets/documents.py
         - seascaffold/datasets/horizons.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
@@ -516,6 +514,7 @@ stages:
         - seascaffold/settings/network.py
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
+        - seascaffold/strict_yaml.py
         - seascaffold/training/device.py
         - seascaffold/training/ranks.py
         - seascaffold/training/shared_norm.py

@@ -37,8 +37,9 @@ class TimedBatches(Batches):
 
 
 def measure(params: Params, device: Device) -> str:
-    objective = Objective(new_segmenter(params), params.losses, params.retrain)
-    batches = TimedBatches(**vars(read_batches(params, params.retrain, Path("data/labels/partial.h5"))))
+    labels = Path("data/labels/partial.h5")
+    objective = Objective(new_segmenter(params, labels), params.losses, params.retrain)
+    batches = TimedBatches(**vars(read_batches(params, params.retrain, labels)))
     device.speed_up(objective.model)
     with TemporaryDirectory() as folder:
         fit(

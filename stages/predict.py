@@ -4,10 +4,9 @@ from pathlib import Path
 
 from seascaffold.datasets.classes import paint
 from seascaffold.datasets.horizons import read_horizons
-from seascaffold.datasets.images import read_image, read_mask, write_image
+from seascaffold.datasets.images import read_image, write_image
 from seascaffold.datasets.index import read_index
 from seascaffold.datasets.mods import read_mods
-from seascaffold.geometry.horizon import horizon_from_mask
 from seascaffold.networks.inference import segment
 from seascaffold.networks.segmenter import Segmenter
 from seascaffold.progress import progress
@@ -33,9 +32,7 @@ def main(params: Params, name: str) -> None:
 
     if params.data.benchmark != NO_BENCHMARK:
         for frame in progress(ranks.share_of(read_mods(params.data.benchmark)), "Benchmark"):
-            # The network takes no band, so the field of view does not matter.
-            horizon = horizon_from_mask(read_mask(frame.horizon_mask), 60, 0) if frame.horizon_mask else None
-            classes = segment(model, read_image(frame.image), horizon, params.predict)
+            classes = segment(model, read_image(frame.image), frame.horizon(band_degrees=0), params.predict)
             write_image(out / "benchmark" / f"{frame.name}.png", paint(classes))
 
 

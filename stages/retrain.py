@@ -10,10 +10,9 @@ from stages.segmenter_training import new_segmenter, train
 
 
 def main(params: Params, student: str, teacher: str) -> None:
-    afresh = params.retrain.start == "scratch"
-    model = new_segmenter(params) if afresh else Segmenter.load(Path("models") / teacher)
-    objective = Objective(model, params.losses, params.retrain)
-    train(params, objective, Path(f"data/labels/{student}.h5"), student)
+    labels, afresh = Path(f"data/labels/{student}.h5"), params.retrain.start == "scratch"
+    model = new_segmenter(params, labels) if afresh else Segmenter.load(Path("models") / teacher)
+    train(params, Objective(model, params.losses, params.retrain), labels, student)
 
 
 if __name__ == "__main__":

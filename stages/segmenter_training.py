@@ -22,10 +22,11 @@ from stages.training import resumable, write_losses
 FRAMES, ANNOTATIONS, HORIZONS = map(Path, ["data/frames.h5", "data/annotations.json", "data/horizon.json"])
 
 
-def new_segmenter(params: Params) -> Segmenter:
+def new_segmenter(params: Params, labels: Path) -> Segmenter:
     torch.manual_seed(params.seed)
     # A network that never saw a horizon would be misled by one.
-    measured = any(not horizon.estimated for horizon in read_horizons(HORIZONS).values())
+    horizons = read_horizons(HORIZONS)
+    measured = any(name in horizons and not horizons[name].estimated for name in LabelFile(labels).names)
     network = params.network.model_copy(update={"use_horizon": params.network.use_horizon and measured})
     return Segmenter(network, (params.frames.width, params.frames.height))
 

@@ -9,8 +9,8 @@ from stages.segmenter_training import new_segmenter, train
 
 
 def main(params: Params) -> None:
-    objective = Objective(new_segmenter(params), params.losses, params.warmup)
-    train(params, objective, Path(f"data/labels/{params.supervision.warmup}.h5"), "warmup")
+    labels = Path(f"data/labels/{params.supervision.warmup}.h5")
+    train(params, Objective(new_segmenter(params, labels), params.losses, params.warmup), labels, "warmup")
 
 
 if __name__ == "__main__":

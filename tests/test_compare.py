@@ -28,6 +28,8 @@ from tests.workspaces import Workspace
         (Change("suspects.frames", 10, 12, 1), "changed", True),
         (Change("mods.f1", 0, 0, 0), "same", False),
         (Change("mods.f1", 0, None, 0.02), "gone", True),
+        (Change("mods.f1_danger", 0, None, 0.02), "gone", False),
+        (Change("mods.f1_danger", 0.5, None, 0.02), "gone", True),
         (Change("mods.f1", None, 0, 0.02), "new", False),
         (Change("mods.f1", None, None, 0.02), "not measured", False),
     ],

@@ -26,7 +26,7 @@ every_decoder = pytest.mark.parametrize("decoder", DECODERS)
 
 def build(encoder="test_resnet", **changes):
     torch.manual_seed(0)
-    settings = {"decoder": "pyramid", "channels": 8, "use_horizon": True} | changes
+    settings = {"decoder": "pyramid", "output_stride": 32, "channels": 8, "use_horizon": True} | changes
     return Segmenter(Network(encoder={"name": encoder, "pretrained": False}, **settings), (96, 64)).eval()
 
 

@@ -30,6 +30,7 @@ def path(tmp_path):
         ({"features": {"levels": [5]}}, "features.levels"),
         ({"retrian": {"epochs": 3}}, "retrian: no such setting"),
         ({"rounds": {"round2": "round9"}}, "rounds.round2"),
+        ({"rounds": {"partial": "warmup"}}, "rounds.partial"),
         ({"segmenter": "round2"}, "segmenter"),
         ({"network": {"encoder": {"pretrained": "elsewhere.pth"}}}, "network.encoder.pretrained"),
     ],

@@ -1,9 +1,9 @@
 """A tiny demo through real DVC."""
 
+import csv
 import json
 import time
 
-import pandas as pd
 import pytest
 from dvc.api import DVCFileSystem
 
@@ -77,7 +77,8 @@ def test_a_killed_experiment_goes_on_where_it_was(workspace):
 
 def test_the_stages_run_in_two_processes(workspace):
     def first_loss(name):
-        return pd.read_csv(workspace.root / f"metrics/losses/{name}.csv")["loss"][0]
+        with (workspace.root / f"metrics/losses/{name}.csv").open() as file:
+            return float(next(csv.DictReader(file))["loss"])
 
     def predictions():
         return sorted(workspace.root.glob("data/predictions/segmenter/**/*.png"))

@@ -124,5 +124,5 @@ def test_times_in_names(name):
 
 def test_recordings_need_nothing_of_the_train_extra():
     modules = ", ".join(f"seascaffold.datasets.{name}" for name in ("recordings.bag", "motion.attitude"))
-    code = f"import sys, {modules}; print({{'torch', 'dvc', 'h5py', 'pandas'}} & set(sys.modules))"
+    code = f"import sys, {modules}; print({{'torch', 'dvc', 'h5py'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

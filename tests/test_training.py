@@ -1,18 +1,24 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from torch import nn
 
+from seascaffold.datasets.horizons import write_horizons
 from seascaffold.errors import InputError
+from seascaffold.geometry.horizon import Horizon
+from seascaffold.scaffolding.labels import Labels, write_labels
 from seascaffold.settings.training import Compute, Optimizer
 from seascaffold.training import loop
 from seascaffold.training.batches import FRAMES, Batches
 from seascaffold.training.checkpoint import fingerprint, load_checkpoint
 from seascaffold.training.device import Device, choose_device
 from seascaffold.training.optimizers import learning_rate
+from stages.segmenter_training import new_segmenter
 from stages.training import resumable
+from tests.scenes import PARAMS
 
 CPU = Device(torch.device("cpu"), bfloat16=False)
 
@@ -101,6 +107,14 @@ def test_each_epoch_shows_every_item_in_a_new_order():
     )
     assert set(first) == set(second) == set(range(10))
     assert first != second
+
+
+@pytest.mark.parametrize(("frame", "used"), [("labelled", True), ("held out", False)])
+def test_a_network_takes_a_horizon_only_if_it_trains_with_one(tmp_path, monkeypatch, frame, used):
+    monkeypatch.chdir(tmp_path)
+    write_horizons(Path("data/horizon.json"), {frame: Horizon(np.full(2, 0.5), np.zeros(2))})
+    write_labels(Path("labels.h5"), [("labelled", Labels(np.ones((3, 2, 8)), np.ones((3, 2, 8), bool)))])
+    assert new_segmenter(PARAMS, Path("labels.h5")).settings.use_horizon == used
 
 
 def test_schedules_by_hand():

@@ -15,7 +15,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-LIBRARIES = ["cv2", "h5py", "pandas", "pydantic.main", "scipy.ndimage", "scipy.spatial.transform", "timm"]
+LIBRARIES = ["cv2", "h5py", "pydantic.main", "scipy.ndimage", "scipy.spatial.transform", "timm"]
 STREAMS = [0, 1, 2]
 LAUNCHER = """#!/bin/sh
 case "$1 $2" in "-m stages."*) shift; exec "{python}" -IS "{script}" "{address}" "$@";; esac

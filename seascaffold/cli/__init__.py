@@ -30,7 +30,6 @@ TRAIN_EXTRA = {
     "h5py",
     "onnx",
     "onnxscript",
-    "pandas",
     "ruamel",
     "safetensors",
     "timm",

@@ -15,7 +15,7 @@ ASPECT = 1.3
 """Width over height of a cell's one anchor. With three, a short training cannot tell which one to use."""
 PRIOR = 0.01
 LEAST_CHANNELS = 8
-"""With fewer, the gradient of a strided 1x1 convolution crashes torch 2.14 on an AVX2 CPU."""
+"""With fewer, the gradient of a strided 1x1 convolution crashes torch 2.16 on an AVX2 CPU."""
 
 
 class Detections(NamedTuple):

@@ -61,7 +61,10 @@ class Change(NamedTuple):
     def fails(self) -> bool:
         if self.tolerance is None or self.verdict == "better":
             return False
-        return self.verdict == "gone" or abs(self.difference or 0) > self.tolerance
+        if self.verdict == "gone":
+            # A danger zone that held only false alarms has no rates once they are gone.
+            return not (self.name.endswith("_danger") and self.before == 0)
+        return abs(self.difference or 0) > self.tolerance
 
 
 def metric_changes(

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from seascaffold.datasets.annotation import Annotation
-from seascaffold.datasets.classes import OBSTACLE
+from seascaffold.datasets.classes import OBSTACLE, SKY
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.images import size_of
 from seascaffold.scaffolding.constraints import pixel_boxes
@@ -52,7 +52,7 @@ class Cutouts:
         window = np.s_[max(y0 - MARGIN, 0) : y1 + MARGIN, max(x0 - MARGIN, 0) : x1 + MARGIN]
         patch = image[window].astype(np.float32)
         whole = size_of(patch) == (x1 - x0 + 2 * MARGIN, y1 - y0 + 2 * MARGIN)
-        if not whole or allowed[OBSTACLE][window].sum() > (x1 - x0) * (y1 - y0) or allowed[2][window].any():
+        if not whole or allowed[OBSTACLE][window].sum() > (x1 - x0) * (y1 - y0) or allowed[SKY][window].any():
             return None
         return Cutout(patch - _water_behind(patch), np.dstack([plane[window] for plane in certainty]))
 

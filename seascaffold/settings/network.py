@@ -10,7 +10,7 @@ from seascaffold.settings.training import Encoder
 
 class Network(Section):
     encoder: Encoder
-    output_stride: Literal[8, 16, 32] = 32
+    output_stride: Literal[8, 16, 32]
     decoder: Literal["pyramid", "wasr", "deeplabv3", "refinenet", "bisenet"]
     channels: Count
     use_horizon: bool

@@ -100,7 +100,7 @@ class Params(Section):
             raise ValueError("supervision: dense labels need masks set to [dense]")
         trained = ["warmup"]
         for student, teacher in self.rounds.items():
-            if student in ("warmup", "segmenter"):
+            if student in ("warmup", "segmenter", "detectors", "pretrained", "partial", "dense"):
                 raise ValueError(f"rounds.{student}: that name is taken; choose another")
             _require_model(f"rounds.{student}", teacher, trained)
             trained.append(student)
