@@ -157,10 +157,20 @@ def test_an_outline_moves_up_to_a_faint_hill_and_down_between_masts():
     image = np.full((80, 96, 3), 200, np.uint8)
     image[45:, :48], image[60:, 48:] = 196, 60
     image[30:60, 66], image[30:60, 72] = 60, 60
-    rough, may_be_sky = np.zeros((2, 80, 96), bool)
+    rough, may_be_sky, unsure = np.zeros((3, 80, 96), bool)
     rough[60:], rough[30:60, 66:73], may_be_sky[:70] = True, True, True
-    tops = snap_to_contours(image, rough, may_be_sky).argmax(axis=0)
+    tops = snap_to_contours(image, rough, may_be_sky, unsure).argmax(axis=0)
     assert tops[[10, 69, 85]] == pytest.approx([45, 60, 60], abs=1)
+
+
+def test_a_near_wall_is_whole_though_its_upper_part_resembles_sky():
+    image, allowed = np.full((96, 32, 3), 220, np.uint8), np.zeros((3, 96, 32), bool)
+    image[20:] = 140
+    allowed[OBSTACLE, :85], allowed[SKY, :70], allowed[WATER, 85:] = True, True, True
+    all_sky = np.float32([0, 0, 1]).reshape(3, 1, 1)
+    settings = PAPER.model_copy(update={"skyline": True})
+    classes = estimate([], all_sky, partial_from(allowed), NO_BOXES, settings, image).classes
+    assert (classes == OBSTACLE).argmax(axis=0) == pytest.approx(20, abs=1)
 
 
 def test_a_shore_without_any_contour_keeps_its_foot():

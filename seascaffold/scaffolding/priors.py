@@ -13,6 +13,8 @@ LEAST_SHORE = 8
 """Pixels. A network cannot learn to draw a thinner one."""
 SURE_DEPTH, SURE_ABOVE, SURE_BESIDE = 5, 20, 3
 """Pixels from an estimated outline at which the obstacle within is sure, and the sky above and beside it."""
+TALLEST_SHORE = 8
+"""Above the horizon, in heights of the camera."""
 _OBSTACLE_SEED, _SKY_SEED = 1, 2
 
 HULL_CENTRE, CORNER_PRIOR = 0.25, -0.3
@@ -43,7 +45,15 @@ def foot_of_shore(shore_or_sky: np.ndarray, water: np.ndarray) -> np.ndarray:
     return shore_or_sky & cv2.dilate(water.view(np.uint8), upwards, anchor=(0, 0)).view(bool)
 
 
-def snap_to_contours(image: np.ndarray, obstacle: np.ndarray, may_be_sky: np.ndarray) -> np.ndarray:
+def reach_of_near_shore(below_horizon: np.ndarray) -> np.ndarray:
+    """Where a shore may be (height, width), given its part `below_horizon`: a near one looks tall."""
+    rows, depth = np.arange(len(below_horizon))[:, None], below_horizon.sum(axis=0)
+    return (rows > np.maximum(below_horizon.argmax(axis=0) - TALLEST_SHORE * depth, 2)) & (depth > 0)
+
+
+def snap_to_contours(
+    image: np.ndarray, obstacle: np.ndarray, may_be_sky: np.ndarray, unsure: np.ndarray
+) -> np.ndarray:
     """Move the skyline of the mask `obstacle` (height, width) onto the strongest contour nearby.
 
     Features are coarse, so they fill the gaps between masts, and they take a hazy hill for sky. A watershed
@@ -51,9 +61,11 @@ def snap_to_contours(image: np.ndarray, obstacle: np.ndarray, may_be_sky: np.nda
     """
     mask, solid = obstacle.view(np.uint8), (obstacle | ~may_be_sky).view(np.uint8)
     reach = np.ones((SURE_ABOVE + SURE_BESIDE + 1, 2 * SURE_BESIDE + 1), np.uint8)
-    near = cv2.dilate(mask, reach, anchor=(SURE_BESIDE, SURE_BESIDE)).view(bool)
+    near = cv2.dilate(mask, reach, anchor=(SURE_BESIDE, SURE_BESIDE)).view(bool) | unsure
     sure = cv2.erode(solid, np.ones((2 * SURE_DEPTH + 1,) * 2, np.uint8)).view(bool) | ~may_be_sky
-    seeds = np.where(sure, _OBSTACLE_SEED, ~near * np.int32(_SKY_SEED))
+    # A smooth patch of a wall looks like sky, but real sky is open to the top of the frame.
+    _, gaps = cv2.connectedComponents(1 - solid)
+    seeds = np.where(sure, _OBSTACLE_SEED, (np.isin(gaps, gaps[0]) & ~near) * np.int32(_SKY_SEED))
     # OpenCV spends the outermost pixels on a boundary.
     padded = cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     return cv2.watershed(padded, np.pad(seeds, 1))[1:-1, 1:-1] != _SKY_SEED

@@ -11,7 +11,13 @@ from seascaffold.geometry.boxes import box_areas
 from seascaffold.scaffolding.constraints import box_mask
 from seascaffold.scaffolding.features import Features
 from seascaffold.scaffolding.labels import Labels
-from seascaffold.scaffolding.priors import above_skyline, foot_of_shore, hull_prior, snap_to_contours
+from seascaffold.scaffolding.priors import (
+    above_skyline,
+    foot_of_shore,
+    hull_prior,
+    reach_of_near_shore,
+    snap_to_contours,
+)
 from seascaffold.settings.segmenter import PseudoLabels
 
 Window = tuple[slice, slice]
@@ -53,7 +59,8 @@ def _draw_skyline(image: np.ndarray, probability: np.ndarray, partial: Labels, b
     rough = probability[OBSTACLE] > np.maximum(probability[WATER], probability[SKY])
     rough &= ~above_skyline(image, probability[OBSTACLE], shore_or_sky)
     on_edge = partial.certainty[OBSTACLE] > EDGE_CERTAINTY
-    obstacle = snap_to_contours(image, rough | on_edge, partial.allowed[SKY] & ~on_edge)
+    unsure = contested & reach_of_near_shore(partial.allowed[OBSTACLE] & ~partial.allowed[WATER] & ~contested)
+    obstacle = snap_to_contours(image, rough | on_edge, partial.allowed[SKY] & ~on_edge, unsure)
     obstacle |= foot_of_shore(shore_or_sky, partial.certainty[WATER] == 1)
     both = probability[OBSTACLE] + probability[SKY]
     np.copyto(probability[OBSTACLE], both * obstacle, where=contested)
