@@ -173,10 +173,14 @@ def test_against_an_experiment_the_changed_frame_comes_first(inside):
 
 
 def test_the_export_takes_the_worst_frames(inside):
-    inspect()
-    areas = {name: values.get("uncertain", 0) for name, _, values in read_script("index.js")["frames"]}
+    path = Path("data/labels/round1.h5")
+    stored = LabelFile(Path(shutil.move(path, "moved.h5")))
+    labels = {name: stored[name] for name in stored.names}
+    for name, undecided_rows in zip(stored.names, [30, 20, 40], strict=False):
+        labels[name].certainty[:, :undecided_rows] = 0.2
+    write_labels(path, labels.items())
     exported = inspect("--cvat", "task", "--worst", "2", "--by", "uncertain").splitlines()[:-1]
-    assert exported == sorted(areas, key=areas.get, reverse=True)[:2]
+    assert exported == [stored.names[2], stored.names[0]]
     assert inside.run("git", "status", "--porcelain") == ""
 
 
