@@ -10,8 +10,8 @@ from seascaffold.errors import InputError
 from seascaffold.scaffolding.constraints import box_mask
 from seascaffold.scaffolding.dense_labels import dense_labels
 from seascaffold.scaffolding.features import FeatureFile, Features, write_features
+from seascaffold.scaffolding.hulls import hull_prior, hull_shape
 from seascaffold.scaffolding.labels import Labels
-from seascaffold.scaffolding.priors import LEAST_SHORE, hull_prior, hull_shape, snap_to_contours
 from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
 from seascaffold.settings.segmenter import PseudoLabels
 
@@ -142,45 +142,14 @@ def test_without_consolidation_a_forbidden_class_is_taught():
     assert one_row(*scene, unconstrained) == pytest.approx([1 / 6] * 3)
 
 
-def test_haze_that_resembles_the_shore_is_sky_above_its_contour():
+def test_the_skyline_overrules_the_features_only_if_set():
     image, allowed = np.full((64, 32, 3), 150, np.uint8), np.ones((3, 64, 32), bool)
-    image[40:, :16], image[50:, 16:], allowed[WATER] = 90, 90, False
+    image[40:], allowed[WATER] = 90, False
     all_shore = np.float32([1, 0, 0]).reshape(3, 1, 1)
-    settings = PAPER.model_copy(update={"skyline": True})
-    classes = estimate([], all_shore, partial_from(allowed), NO_BOXES, settings, image).classes
-    assert (classes[:, 2] == OBSTACLE).argmax() == pytest.approx(38, abs=2)
-    assert (classes[:, 29] == OBSTACLE).argmax() == pytest.approx(48, abs=2)
-    assert (classes[:36] == SKY).all()
-
-
-def test_an_outline_moves_up_to_a_faint_hill_and_down_between_masts():
-    image = np.full((80, 96, 3), 200, np.uint8)
-    image[45:, :48], image[60:, 48:] = 196, 60
-    image[30:60, 66], image[30:60, 72] = 60, 60
-    rough, may_be_sky, unsure = np.zeros((3, 80, 96), bool)
-    rough[60:], rough[30:60, 66:73], may_be_sky[:70] = True, True, True
-    tops = snap_to_contours(image, rough, may_be_sky, unsure).argmax(axis=0)
-    assert tops[[10, 69, 85]] == pytest.approx([45, 60, 60], abs=1)
-
-
-def test_a_near_wall_is_whole_though_its_upper_part_resembles_sky():
-    image, allowed = np.full((96, 32, 3), 220, np.uint8), np.zeros((3, 96, 32), bool)
-    image[20:] = 140
-    allowed[OBSTACLE, :85], allowed[SKY, :70], allowed[WATER, 85:] = True, True, True
-    all_sky = np.float32([0, 0, 1]).reshape(3, 1, 1)
-    settings = PAPER.model_copy(update={"skyline": True})
-    classes = estimate([], all_sky, partial_from(allowed), NO_BOXES, settings, image).classes
-    assert (classes == OBSTACLE).argmax(axis=0) == pytest.approx(20, abs=1)
-
-
-def test_a_shore_without_any_contour_keeps_its_foot():
-    image, allowed = np.full((64, 32, 3), 150, np.uint8), np.zeros((3, 64, 32), bool)
-    allowed[OBSTACLE, :40], allowed[SKY, :40], allowed[WATER, 40:] = True, True, True
-    all_sky = np.float32([0, 0, 1]).reshape(3, 1, 1)
-    settings = PAPER.model_copy(update={"skyline": True})
-    classes = estimate([], all_sky, partial_from(allowed), NO_BOXES, settings, image).classes
-    assert (classes[40 - LEAST_SHORE : 40] == OBSTACLE).all()
-    assert (classes[:20] == SKY).all()
+    for skyline, top in [(False, OBSTACLE), (True, SKY)]:
+        settings = PAPER.model_copy(update={"skyline": skyline})
+        classes = estimate([], all_shore, partial_from(allowed), NO_BOXES, settings, image).classes
+        assert classes[[0, -1], 16].tolist() == [top, OBSTACLE]
 
 
 def test_the_hull_prior_by_hand():

@@ -6,23 +6,16 @@ from functools import cache
 import cv2
 import numpy as np
 
-from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
+from seascaffold.datasets.classes import OBSTACLE, WATER
 from seascaffold.geometry.boxes import box_areas
-from seascaffold.scaffolding.constraints import box_mask
 from seascaffold.scaffolding.features import Features
+from seascaffold.scaffolding.hulls import hull_prior
 from seascaffold.scaffolding.labels import Labels
-from seascaffold.scaffolding.priors import (
-    above_skyline,
-    foot_of_shore,
-    hull_prior,
-    reach_of_near_shore,
-    snap_to_contours,
-)
+from seascaffold.scaffolding.skyline import draw_skyline
 from seascaffold.settings.segmenter import PseudoLabels
 
 Window = tuple[slice, slice]
 TINY = np.float32(1e-20)
-EDGE_CERTAINTY = 0.3
 
 
 def pseudo_labels(
@@ -41,7 +34,7 @@ def pseudo_labels(
             probability /= probability.sum(axis=0) + TINY
 
     if settings.skyline:
-        _draw_skyline(image, probability, partial, boxes)
+        draw_skyline(image, probability, partial, boxes)
     # Features cannot outline something of their own cells' size, and would call it water.
     for x0, y0, x1, y1 in boxes[box_areas(boxes) < settings.fill_side**2]:
         probability[:, y0:y1, x0:x1] = 0
@@ -50,21 +43,6 @@ def pseudo_labels(
     return Labels(
         np.maximum(partial.certainty, probability * (np.float32(settings.w) * undecided)), partial.allowed
     )
-
-
-def _draw_skyline(image: np.ndarray, probability: np.ndarray, partial: Labels, boxes: np.ndarray) -> None:
-    """Give all the `probability` of obstacle and sky to one of the two, where both are allowed."""
-    contested = partial.allowed[OBSTACLE] & partial.allowed[SKY]
-    shore_or_sky = contested & ~box_mask(boxes, contested.shape)
-    rough = probability[OBSTACLE] > np.maximum(probability[WATER], probability[SKY])
-    rough &= ~above_skyline(image, probability[OBSTACLE], shore_or_sky)
-    on_edge = partial.certainty[OBSTACLE] > EDGE_CERTAINTY
-    unsure = contested & reach_of_near_shore(partial.allowed[OBSTACLE] & ~partial.allowed[WATER] & ~contested)
-    obstacle = snap_to_contours(image, rough | on_edge, partial.allowed[SKY] & ~on_edge, unsure)
-    obstacle |= foot_of_shore(shore_or_sky, partial.certainty[WATER] == 1)
-    both = probability[OBSTACLE] + probability[SKY]
-    np.copyto(probability[OBSTACLE], both * obstacle, where=contested)
-    np.copyto(probability[SKY], both * ~obstacle, where=contested)
 
 
 def frame_similarity(
