@@ -1,6 +1,6 @@
 """Near copies: images with the same detail, though re-encoded, scaled, brightened or a little shifted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -14,6 +14,9 @@ _SIZE = (64, 48)
 _MAX_SHIFT = 3  # cells either way: a twentieth of the width
 _CANDIDATES = 4
 _WINDOW = cv2.createHanningWindow(_SIZE, cv2.CV_32F)
+
+
+type Signatures = Sequence[np.ndarray] | np.ndarray
 
 
 class Match(NamedTuple):
@@ -40,7 +43,7 @@ def likeness(first: np.ndarray, second: np.ndarray) -> float:
     )
 
 
-def near_copies(queries: np.ndarray, known: np.ndarray, least: float = NEAR_COPY) -> Iterator[Match]:
+def near_copies(queries: Signatures, known: Signatures, least: float = NEAR_COPY) -> Iterator[Match]:
     """For each of the signatures `queries`, its near copies among the few `known` ones most like it."""
     if not len(queries) or not len(known):
         return
@@ -52,6 +55,6 @@ def near_copies(queries: np.ndarray, known: np.ndarray, least: float = NEAR_COPY
                 yield Match(query, candidate, score)
 
 
-def _keys(signatures: np.ndarray) -> np.ndarray:
+def _keys(signatures: Signatures) -> np.ndarray:
     """Short vectors that a shift hardly changes: the strength of a few spatial frequencies."""
     return np.array([np.abs(np.fft.rfft2(each * _WINDOW))[np.r_[-4:5], 4:12].ravel() for each in signatures])

@@ -51,7 +51,7 @@ def find_twins(
     validation, training = (
         [name for name in index if index[name].split == split] for split in ("val", "train")
     )
-    queries, known = (np.array([signatures[name] for name in names]) for names in (validation, training))
+    queries, known = ([signatures[name] for name in names] for names in (validation, training))
     return {
         validation[match.query]: (training[match.known], round(match.likeness, 3))
         for match in sorted(near_copies(queries, known), key=lambda match: (match.query, match.likeness))
