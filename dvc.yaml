@@ -386,9 +386,10 @@ stages:
         - seascaffold/progress.py
         - seascaffold/scaffolding/constraints.py
         - seascaffold/scaffolding/features.py
+        - seascaffold/scaffolding/hulls.py
         - seascaffold/scaffolding/labels.py
-        - seascaffold/scaffolding/priors.py
         - seascaffold/scaffolding/pseudo_labels.py
+        - seascaffold/scaffolding/skyline.py
         - seascaffold/settings/base.py
         - seascaffold/settings/segmenter.py
         - seascaffold/settings/training.py
@@ -913,11 +914,13 @@ stages:
         - data/frames.json
         - stages/common.py
         - stages/propose.py
-        - seascaffold/datasets/box_writer.py
         - seascaffold/datasets/boxes.py
         - seascaffold/datasets/classes.py
         - seascaffold/datasets/coco.py
+        - seascaffold/datasets/coco_writer.py
+        - seascaffold/datasets/cvat_writer.py
         - seascaffold/datasets/documents.py
+        - seascaffold/datasets/exports.py
         - seascaffold/datasets/images.py
         - seascaffold/datasets/index.py
         - seascaffold/datasets/layouts/pictures.py

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from seascaffold.datasets.box_writer import write_coco, write_cvat
 from seascaffold.datasets.boxes import read_boxes
+from seascaffold.datasets.coco_writer import write_coco
+from seascaffold.datasets.cvat_writer import write_cvat
 from seascaffold.datasets.index import read_index
 from seascaffold.detection.detector import Detector
 from seascaffold.settings.params import Params

@@ -8,8 +8,9 @@ import pytest
 
 from seascaffold.datasets.annotation import read_annotations
 from seascaffold.datasets.box_reader import collect_boxes
-from seascaffold.datasets.box_writer import write_coco, write_cvat
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes, read_boxes
+from seascaffold.datasets.coco_writer import write_coco
+from seascaffold.datasets.cvat_writer import write_cvat
 from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.images import write_image
 from seascaffold.datasets.index import FrameInfo, read_index

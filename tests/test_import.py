@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from seascaffold.datasets import box_writer
+from seascaffold.datasets import coco_writer, cvat_writer
 from seascaffold.datasets.box_reader import collect_boxes
 from seascaffold.datasets.boxes import FrameBoxes
 from seascaffold.datasets.images import read_image, write_image
@@ -187,7 +187,7 @@ def test_boxes_alone_never_teach_the_segmenter_that_there_is_no_shore():
 
 
 @pytest.mark.parametrize(
-    ("writer", "file"), [(box_writer.write_coco, "p.json"), (box_writer.write_cvat, "p.xml")]
+    ("writer", "file"), [(coco_writer.write_coco, "p.json"), (cvat_writer.write_cvat, "p.xml")]
 )
 def test_proposals_stay_a_detectors_until_they_are_corrected(writer, file):
     run_import(write_scenes("bay", NAMES), write_cvat("a.xml", {"1.jpg": EDGE + BOAT}))

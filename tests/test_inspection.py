@@ -12,8 +12,8 @@ import pytest
 from typer.testing import CliRunner
 
 from seascaffold.cli import app
-from seascaffold.datasets.box_writer import write_coco
 from seascaffold.datasets.boxes import FrameBoxes
+from seascaffold.datasets.coco_writer import write_coco
 from seascaffold.errors import InputError
 from seascaffold.importing.options import Options
 from seascaffold.importing.run import import_sources

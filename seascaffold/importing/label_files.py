@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from seascaffold.datasets.annotation_reader import Entry, Obstacle, clean_boxes
-from seascaffold.datasets.box_writer import write_coco
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
 from seascaffold.datasets.coco import read_coco
+from seascaffold.datasets.coco_writer import write_coco
 from seascaffold.datasets.documents import parse_json
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.labels import label_key

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from seascaffold.datasets.box_writer import REVIEWED, UNLABELLED, WATER_EDGE
+from seascaffold.datasets.cvat_writer import REVIEWED, UNLABELLED, WATER_EDGE
 from seascaffold.datasets.documents import parse_yaml
 from seascaffold.datasets.labels import label_key
 from seascaffold.errors import InputError

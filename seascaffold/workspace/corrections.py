@@ -8,8 +8,8 @@ import numpy as np
 from seascaffold.datasets.annotation import Annotation
 from seascaffold.datasets.annotation_reader import collect_annotations
 from seascaffold.datasets.box_reader import collect_boxes
-from seascaffold.datasets.box_writer import UNLABELLED, CvatTask, write_cvat_task
 from seascaffold.datasets.boxes import IGNORED, FrameBoxes
+from seascaffold.datasets.cvat_writer import UNLABELLED, CvatTask, write_cvat_task
 from seascaffold.datasets.description import describe_labels
 from seascaffold.datasets.index import FrameInfo
 from seascaffold.datasets.inventory import read_inventory
