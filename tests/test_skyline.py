@@ -6,11 +6,11 @@ from seascaffold.scaffolding.labels import Labels
 from seascaffold.scaffolding.skyline import LEAST_SHORE, draw_skyline, snap_to_contours, sure_sides
 
 
-def obstacles(image, allowed, resembled, boxes=()):
+def obstacles(image, allowed, resembled):
     """The obstacle mask after the skyline, when all features resemble one class."""
     partial = Labels((allowed & (allowed.sum(0) == 1)).astype(np.float32), allowed)
     probability = np.eye(3, dtype=np.float32)[resembled, :, None, None] * allowed
-    draw_skyline(image, probability, partial, np.array(boxes, int).reshape(-1, 4))
+    draw_skyline(image, probability, partial, np.zeros((0, 4), int))
     return np.maximum(probability, partial.certainty)[OBSTACLE] > 0.5
 
 
@@ -29,7 +29,7 @@ def test_haze_that_resembles_the_shore_is_sky_above_its_contour():
     assert not obstacle[:36].any()
 
 
-def test_an_outline_moves_up_to_a_faint_hill_and_down_between_towers():
+def test_an_outline_moves_up_to_a_faint_hill_and_down_between_masts():
     image = np.full((80, 96, 3), 200, np.uint8)
     image[45:, :48], image[60:, 48:] = 196, 60
     image[30:60, 66], image[30:60, 72] = 60, 60
@@ -49,11 +49,3 @@ def test_a_shore_without_any_contour_keeps_its_foot():
     obstacle = obstacles(*flat_shore(40), SKY)
     assert obstacle[40 - LEAST_SHORE : 40].all()
     assert not obstacle[:20].any()
-
-
-@pytest.mark.parametrize("mast", [142, 158])
-def test_a_faint_mast_in_a_box_is_an_obstacle_and_a_cloud_is_not(mast):
-    image, allowed = flat_shore(60)
-    image[10:60, 14], image[:30, 24:] = mast, 200
-    assert np.flatnonzero(obstacles(image, allowed, SKY, [(4, 10, 30, 60)])[20]).tolist() == [*range(11, 18)]
-    assert not obstacles(image, allowed, SKY)[20].any()

@@ -17,10 +17,8 @@ CONTOUR_SLOPE = 7
 HEIGHT_COST, SKY_COST = 0.02, 0.3
 """In contours, of taking a pixel into the shore: any pixel, and one that looks like sky."""
 SKYLINE_COLUMNS = 7
-LEAST_SHORE, LEAST_MAST = 8, 7
-"""Pixels. A network cannot learn to draw thinner ones."""
-MAST_CONTRAST, MAST_ROWS, MAST_FLANK = 3, 9, 2
-"""Grey levels by which a mast stands out, as a mean over rows, from the sky this many pixels beside it."""
+LEAST_SHORE = 8
+"""Pixels. A network cannot learn to draw a thinner one."""
 SURE_DEPTH, SURE_ABOVE, SURE_BESIDE = 5, 20, 3
 """Pixels from an estimated outline at which the obstacle within is sure, and the sky above and beside it."""
 TALLEST_SHORE = 8
@@ -43,7 +41,6 @@ def draw_skyline(image: np.ndarray, probability: np.ndarray, partial: Labels, bo
     ground, sky = sure_sides(rough, allowed[SKY] & ~on_edge)
     obstacle = snap_to_contours(image, ground, sky & ~near_shore)
     obstacle |= foot_of_shore(shore_or_sky, partial.certainty[WATER] == 1)
-    obstacle |= masts(image, contested & ~shore_or_sky)
 
     both = probability[OBSTACLE] + probability[SKY]
     np.copyto(probability[OBSTACLE], both * obstacle, where=contested)
@@ -56,7 +53,7 @@ def above_skyline(image: np.ndarray, obstacle: np.ndarray, shore_or_sky: np.ndar
     Haze and dark clouds resemble a distant shore. But a shore stands on its water edge and ends in a contour,
     so in each column it reaches as high as the contours that it takes in pay for.
     """
-    grey = cv2.GaussianBlur(_grey(image), (0, 0), 1)
+    grey = cv2.GaussianBlur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 1)
     slope_squared = sum(cv2.Sobel(grey, -1, dx, 1 - dx, scale=1 / 8) ** 2 for dx in (0, 1))
     contour = slope_squared / (slope_squared + CONTOUR_SLOPE**2)
     gain = (contour * obstacle - SKY_COST * (1 - obstacle) - HEIGHT_COST) * shore_or_sky
@@ -85,7 +82,7 @@ def sure_sides(obstacle: np.ndarray, may_be_sky: np.ndarray) -> tuple[np.ndarray
 def snap_to_contours(image: np.ndarray, ground: np.ndarray, sky: np.ndarray) -> np.ndarray:
     """Grow the `ground` up to the strongest contour between it and the `sky`.
 
-    Features are coarse, so they fill the gaps between towers, and they take a hazy hill for sky. A watershed
+    Features are coarse, so they fill the gaps between masts, and they take a hazy hill for sky. A watershed
     finds the best contour however faint it is.
     """
     seeds = np.where(ground, _OBSTACLE_SEED, sky * np.int32(_SKY_SEED))
@@ -98,17 +95,3 @@ def foot_of_shore(shore_or_sky: np.ndarray, water: np.ndarray) -> np.ndarray:
     """The part of `shore_or_sky` within LEAST_SHORE above `water`."""
     upwards = np.ones((LEAST_SHORE + 1, 1), np.uint8)
     return shore_or_sky & cv2.dilate(water.view(np.uint8), upwards, anchor=(0, 0)).view(bool)
-
-
-def masts(image: np.ndarray, boxed_sky: np.ndarray) -> np.ndarray:
-    """The upright lines in `boxed_sky`, thickened. They are too thin for features and for the watershed."""
-    grey = cv2.blur(_grey(image), (1, MAST_ROWS))
-    flanks = np.pad(grey, [(0, 0), (MAST_FLANK, MAST_FLANK)], mode="edge")
-    left, right = flanks[:, : -2 * MAST_FLANK], flanks[:, 2 * MAST_FLANK :]
-    contrast = np.maximum(grey - np.maximum(left, right), np.minimum(left, right) - grey)
-    lines = boxed_sky & (contrast > MAST_CONTRAST)
-    return boxed_sky & cv2.dilate(lines.view(np.uint8), np.ones((1, LEAST_MAST), np.uint8)).view(bool)
-
-
-def _grey(image: np.ndarray) -> np.ndarray:
-    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY).astype(np.float32)
