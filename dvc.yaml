@@ -299,6 +299,7 @@ stages:
         - seascaffold/progress.py
         - seascaffold/scaffolding/augmentation.py
         - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/cutouts.py
         - seascaffold/scaffolding/labels.py
         - seascaffold/scaffolding/losses.py
         - seascaffold/scaffolding/objective.py
@@ -439,6 +440,7 @@ stages:
         - seascaffold/progress.py
         - seascaffold/scaffolding/augmentation.py
         - seascaffold/scaffolding/constraints.py
+        - seascaffold/scaffolding/cutouts.py
         - seascaffold/scaffolding/labels.py
         - seascaffold/scaffolding/losses.py
         - seascaffold/scaffolding/objective.py

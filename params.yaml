@@ -67,7 +67,7 @@ augmentation:
   zoom: 1.3  # most magnification or reduction
   colour: 0.2  # strength of the changes to brightness, contrast, saturation and tint
   haze: 0.25  # share of the crops in which what is far fades; paper 0
-  paste: 3  # tries, in each crop, to paste a small obstacle from another frame; paper 0
+  paste: 3  # tries, in each crop, to paste a small and a large obstacle from other frames; paper 0
   horizon_dropout: 0.1  # share of the crops shown without a horizon, so that the model works without one
 
 losses:
@@ -132,7 +132,7 @@ retrain:  # eq. 8
   lambda_pairwise: 0.01  # λ1; paper 1
   lambda_projection: 0.05  # paper 0
   lambda_separation: 0.0001  # λ3; paper 1.0e-4
-  lambda_false_alarm: 0.03  # paper 0
+  lambda_false_alarm: 0.06  # paper 0
 
 rounds:  # of features, pseudo_labels and retrain; student: teacher
   round1: warmup

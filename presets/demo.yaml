@@ -31,7 +31,7 @@ retrain:
   edge_weight: 8
   lambda_pairwise: 0.01
   lambda_projection: 0.05
-  lambda_false_alarm: 0.03
+  lambda_false_alarm: 0.06
 predict: {mirror: true, likely_odds: 0.6, sure_odds: 1.5}
 crops: {max_zoom: 1.1}
 retinanet:

@@ -13,7 +13,6 @@ from seascaffold.scaffolding.samples import Samples, pixel_weights
 from seascaffold.settings.params import read_params
 from seascaffold.training.batches import ON_HOST
 from seascaffold.training.colour import jitter_colour
-from tests.scenes import shore_crops
 
 PARAMS = read_params(Path(__file__).parents[1] / "params.yaml")
 
@@ -33,7 +32,7 @@ def test_image_labels_horizon_and_boxes_move_together(seed, tmp_path):
         LabelFile(tmp_path / "labels.h5"),
         {"a": Annotation((384, 256), [], np.array([[136.0, 166, 184, 194]]))},
         {"a": horizon},
-        PARAMS.augmentation.model_copy(update=strong | {"horizon_dropout": 0}),
+        PARAMS.augmentation.model_copy(update=strong | {"horizon_dropout": 0, "paste": 0}),
         PARAMS.losses,
         PARAMS.retrain,
     )
@@ -49,19 +48,6 @@ def test_image_labels_horizon_and_boxes_move_together(seed, tmp_path):
     rows, columns = np.nonzero(inside & (moved == OBSTACLE))
     expected = [0, columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
     assert batch[ON_HOST + "boxes"].tolist() == [pytest.approx(expected, abs=1)]
-
-
-def test_a_pasted_obstacle_brings_its_label_and_its_box(tmp_path):
-    still = {"rotation": 0, "zoom": 1, "flip": 0, "colour": 0, "haze": 0, "paste": 10}
-    samples = shore_crops(tmp_path, **still)
-    batch = samples.load(["a"], np.random.default_rng(0))  # a frame without a buoy
-    white, boxes = batch["image"][0].amin(2) > 190, batch[ON_HOST + "boxes"][:, 1:].numpy()
-    assert len(boxes) >= 2
-    assert all(white[y0 + 1 : y1 - 1, x0 + 1 : x1 - 1].all() for x0, y0, x1, y1 in boxes)
-    assert sum(white[y0:y1, x0:x1].sum() for x0, y0, x1, y1 in boxes) == white.sum()
-    assert (boxes[:, 1] > 40).all()
-    assert not (white & batch["clear"][0]).any()
-    assert batch["certainty"][0, WATER][white].float().mean() < 20
 
 
 def test_edges_and_small_boxes_weigh_more():

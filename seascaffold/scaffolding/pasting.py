@@ -1,83 +1,47 @@
-"""Augmentation: small obstacles from other frames, pasted onto a crop's water."""
+"""Augmentation: obstacles from other frames, pasted onto a crop's water."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
-import cv2
 import numpy as np
 
-from seascaffold.datasets.annotation import Annotation
-from seascaffold.datasets.classes import OBSTACLE, SKY
-from seascaffold.datasets.frames import Frames
+from seascaffold.datasets.classes import WATER
 from seascaffold.datasets.images import size_of
-from seascaffold.scaffolding.constraints import pixel_boxes
-from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.scaffolding.cutouts import MARGIN, Cutout, rim
+from seascaffold.scaffolding.labels import FULL_CERTAINTY
 
-MARGIN = 3
-"""Pixels of water kept around a box, over which it fades out."""
-LARGEST_SHARE = 0.08
-"""Of the frame's width and height."""
+SMALL_OCTAVES, LARGE_OCTAVES = (-0.3, 0.8), (-2.2, 0.5)
+"""The least and most zoom, as powers of 2. A large obstacle also stands in for a ship on the horizon."""
 MEAN_DEPTH = 24
-"""Pixels below the far end of the water. Most obstacles are distant."""
-KEPT_CUTOUTS = 2000
+"""Pixels below the far end of the water, for a small obstacle. A large one is as near as it looks tall."""
 
 
-@dataclass(frozen=True, eq=False)
-class Cutout:
-    """A box and its margin: colours (height, width, 3) less those of the water, and certainties (., ., 3)."""
+@dataclass(eq=False)
+class Canvas:
+    """A crop that pasting changes. `possible` (height, width) is 1 where an obstacle is allowed."""
 
-    contrast: np.ndarray
+    image: np.ndarray
     certainty: np.ndarray
+    possible: np.ndarray
+    boxes: np.ndarray
 
+    def paste(self, cutout: Cutout, random: np.random.Generator, *, large: bool) -> None:
+        """Somewhere on open water, if it fits there. Of a large obstacle, only the foot must be on it."""
+        zoom = 2 ** random.uniform(*(LARGE_OCTAVES if large else SMALL_OCTAVES))
+        cutout = cutout.resized(zoom)
+        width, height = size_of(cutout.contrast)
+        afloat = 1 if large else height
+        water = (self.certainty[WATER] == FULL_CERTAINTY) & (self.possible == 0)
+        x = random.integers(max(water.shape[1] - width, 1))
+        bottom = water[:, x].argmax() + afloat + int(random.exponential(height if large else MEAN_DEPTH))
+        y = bottom - height
+        if y >= 0 and water[bottom - afloat : bottom, x : x + width].sum() == width * afloat:
+            self._blend(cutout, np.s_[y:bottom, x : x + width], random.uniform(0.7, 1.1))
+            box = np.array([x, y, x + width, bottom]) + MARGIN * zoom * np.array([1, 1, -1, -1])
+            self.boxes = np.vstack([self.boxes, box])
 
-class Cutouts:
-    def __init__(self, frames: Frames, labels: LabelFile, annotations: Mapping[str, Annotation]) -> None:
-        self._frames, self._labels, self._annotations = frames, labels, annotations
-        self._small = [
-            (name, index)
-            for name in labels.names
-            for index, box in enumerate(annotations[name].boxes)
-            if (box[2:] - box[:2] < np.multiply(LARGEST_SHARE, annotations[name].size)).all()
-        ]
-        self._cut = lru_cache(KEPT_CUTOUTS)(self._cut_out)
-
-    def draw(self, random: np.random.Generator) -> Cutout | None:
-        return self._cut(*self._small[random.integers(len(self._small))]) if self._small else None
-
-    def _cut_out(self, name: str, index: int) -> Cutout | None:
-        """None unless open water surrounds the box."""
-        image, (certainty, allowed) = self._frames[name].image, self._labels.as_bytes(name)
-        x0, y0, x1, y1 = pixel_boxes(self._annotations[name].resized(size_of(image)).boxes)[index]
-        window = np.s_[max(y0 - MARGIN, 0) : y1 + MARGIN, max(x0 - MARGIN, 0) : x1 + MARGIN]
-        patch = image[window].astype(np.float32)
-        whole = size_of(patch) == (x1 - x0 + 2 * MARGIN, y1 - y0 + 2 * MARGIN)
-        if not whole or allowed[OBSTACLE][window].sum() > (x1 - x0) * (y1 - y0) or allowed[SKY][window].any():
-            return None
-        return Cutout(patch - _water_behind(patch), np.dstack([plane[window] for plane in certainty]))
-
-
-def paste(
-    cutout: Cutout, image: np.ndarray, certainty: np.ndarray, water: np.ndarray, random: np.random.Generator
-) -> np.ndarray | None:
-    """Change `image` and `certainty` (3, height, width) somewhere on `water`; the new box, if it fitted."""
-    zoom = 2 ** random.uniform(-0.3, 0.8)
-    width, height = (round(side * zoom) for side in size_of(cutout.contrast))
-    x = random.integers(max(water.shape[1] - width, 1))
-    y = water[:, x].argmax() + int(random.exponential(MEAN_DEPTH))
-    window = np.s_[y : y + height, x : x + width]
-    if water[window].sum() < width * height:
-        return None
-    inside = np.pad(np.ones(np.subtract(cutout.contrast.shape[:2], 2 * MARGIN - 2), np.float32), MARGIN - 1)
-    opacity = cv2.resize(cv2.blur(inside, (3, 3)), (width, height))[..., None]
-    patch = image[window].astype(np.float32)
-    pasted = _water_behind(patch) + random.uniform(0.7, 1.1) * cv2.resize(cutout.contrast, (width, height))
-    image[window] = (patch + opacity * (pasted - patch)).clip(0, 255).round()
-    certainty[:, *window] = cv2.resize(cutout.certainty, (width, height)).transpose(2, 0, 1)
-    margin = MARGIN * zoom
-    return np.array([x + margin, y + margin, x + width - margin, y + height - margin])
-
-
-def _water_behind(patch: np.ndarray) -> np.ndarray:
-    """The mean colour of the patch's rim."""
-    return np.vstack([patch[0], patch[-1], patch[:, 0], patch[:, -1]]).mean(axis=0)
+    def _blend(self, cutout: Cutout, window: tuple[slice, slice], contrast: float) -> None:
+        patch, opaque = self.image[window].astype(np.float32), cutout.opacity > 0.5
+        pasted = rim(patch).mean(axis=0) + contrast * cutout.contrast
+        self.image[window] = (patch + cutout.opacity[..., None] * (pasted - patch)).clip(0, 255).round()
+        np.copyto(self.certainty[:, *window], cutout.certainty.transpose(2, 0, 1), where=opaque)
+        self.possible[window] |= opaque

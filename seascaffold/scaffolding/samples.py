@@ -8,15 +8,16 @@ import cv2
 import numpy as np
 
 from seascaffold.datasets.annotation import Annotation
-from seascaffold.datasets.classes import OBSTACLE, WATER
+from seascaffold.datasets.classes import OBSTACLE
 from seascaffold.datasets.frames import Frames
 from seascaffold.datasets.images import size_of
 from seascaffold.geometry.boxes import box_areas
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.scaffolding.augmentation import add_haze, random_view
 from seascaffold.scaffolding.constraints import pixel_boxes
-from seascaffold.scaffolding.labels import FULL_CERTAINTY, LabelFile
-from seascaffold.scaffolding.pasting import Cutouts, paste
+from seascaffold.scaffolding.cutouts import Cutouts
+from seascaffold.scaffolding.labels import LabelFile
+from seascaffold.scaffolding.pasting import Canvas
 from seascaffold.settings.segmenter import Augmentation, Losses, Phase
 from seascaffold.training.batches import FRAMES, ON_HOST, Batch, as_batch
 from seascaffold.training.colour import jitter_colour
@@ -40,8 +41,8 @@ class Samples:
     phase: Phase
 
     @cached_property
-    def _cutouts(self) -> Cutouts:
-        return Cutouts(self.frames, self.labels, self.annotations)
+    def _cutouts(self) -> list[Cutouts]:
+        return [Cutouts(self.frames, self.labels, self.annotations, large=large) for large in (True, False)]
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -66,21 +67,16 @@ class Samples:
         horizon_rows = view.horizon(horizon.rows(size) if horizon else np.full(1, np.nan))
         shown = random.random() >= self.augmentation.horizon_dropout and horizon and not horizon.estimated
 
-        boxes = view.boxes(annotation.boxes)
         certainty = np.stack([view.pixels(plane) for plane in certainty])
-        possible = view.pixels(allowed[OBSTACLE])
-        for _ in range(self.augmentation.paste):
-            water = (certainty[WATER] == FULL_CERTAINTY) & (possible == 0)
-            if (cutout := self._cutouts.draw(random)) and (
-                box := paste(cutout, image, certainty, water, random)
-            ) is not None:
-                boxes = np.vstack([boxes, box])
-                x0, y0, x1, y1 = pixel_boxes(box[None])[0]
-                possible[y0:y1, x0:x1] = 1
+        canvas = Canvas(image, certainty, view.pixels(allowed[OBSTACLE]), view.boxes(annotation.boxes))
+        for cutouts in self._cutouts * self.augmentation.paste:
+            if cutout := cutouts.draw(random):
+                canvas.paste(cutout, random, large=cutouts.large)
+        boxes = canvas.boxes
         if horizon and random.random() < self.augmentation.haze:
             image = add_haze(image, horizon_rows, random)
         edges = [view.points(edge) for edge in annotation.water_edges]
-        clear = valid & ~cv2.dilate(possible, LEEWAY).view(bool)
+        clear = valid & ~cv2.dilate(canvas.possible, LEEWAY).view(bool)
         open_horizon = clear & (abs(np.arange(view.size[1])[:, None] - horizon_rows) < HORIZON_STRIP)
         visible = boxes.clip(0, np.tile(view.size, 2))
         coarse = (view.size[0] // self.losses.pairwise_stride, view.size[1] // self.losses.pairwise_stride)
