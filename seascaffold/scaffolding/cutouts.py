@@ -18,9 +18,10 @@ MARGIN = 3
 """Pixels kept around a box."""
 SMALL_SHARE = 0.08
 """Of the frame's width and height, under which a box is small."""
-LEAST_WATER, LEAST_FILL = 0.35, 0.25
-"""Of a large box: the share of its rim that is water, and of its area that is surely obstacle."""
-SURE_ODDS = 20
+WATER_SHARE, FILLED_SHARE, SPANNED_SHARE = 0.35, 0.25, 0.8
+"""The least that a large box needs: of its rim, water; of its area and of each side, sure obstacle."""
+OUTLINE_ODDS = 20
+"""Against water and sky, from which a pixel is surely obstacle."""
 LONGEST_SIDE = 128
 """Pixels. A larger cut-out is kept reduced."""
 KEPT_CUTOUTS = 2000
@@ -28,15 +29,20 @@ KEPT_CUTOUTS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Cutout:
-    """A box and its margin: colours (height, width, 3) less the rim's, certainties (., ., 3) and opacity."""
+    """A box and a `margin`: colours (height, width, 3) less the rim's, certainties (., ., 3) and opacity."""
 
     contrast: np.ndarray
     certainty: np.ndarray
     opacity: np.ndarray
+    margin: float
+    large: bool
 
     def resized(self, zoom: float) -> Cutout:
         width, height = (max(round(side * zoom), 1) for side in size_of(self.contrast))
-        return Cutout(*(resize_image(plane, (width, height)) for plane in vars(self).values()))
+        contrast, certainty, opacity = (
+            resize_image(plane, (width, height)) for plane in (self.contrast, self.certainty, self.opacity)
+        )
+        return Cutout(contrast, certainty, opacity, self.margin * zoom, self.large)
 
 
 class Cutouts:
@@ -45,7 +51,7 @@ class Cutouts:
     def __init__(
         self, frames: Frames, labels: LabelFile, annotations: Mapping[str, Annotation], *, large: bool
     ) -> None:
-        self._frames, self._labels, self._annotations, self.large = frames, labels, annotations, large
+        self._frames, self._labels, self._annotations, self._large = frames, labels, annotations, large
         self._boxes = [
             (name, index)
             for name in labels.names
@@ -66,10 +72,10 @@ class Cutouts:
         if size_of(patch) != (x1 - x0 + 2 * MARGIN, y1 - y0 + 2 * MARGIN):
             return None
         contrast, labels = patch - rim(patch).mean(axis=0), np.dstack(list(certainty[:, *window]))
-        if self.large:
+        if self._large:
             return _by_outline(contrast, labels)
         alone = allowed[OBSTACLE][window].sum() <= (x1 - x0) * (y1 - y0) and not allowed[SKY][window].any()
-        return Cutout(contrast, labels, _fading_box(patch.shape[:2])) if alone else None
+        return Cutout(contrast, labels, _fading_box(patch.shape[:2]), MARGIN, large=False) if alone else None
 
 
 def rim(patch: np.ndarray) -> np.ndarray:
@@ -83,11 +89,16 @@ def _fading_box(shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _by_outline(contrast: np.ndarray, certainty: np.ndarray) -> Cutout | None:
-    sure = certainty[..., OBSTACLE] / SURE_ODDS > certainty[..., [WATER, SKY]].max(axis=2)
-    inside = sure[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    if inside.mean() < LEAST_FILL or (rim(certainty).argmax(axis=1) == WATER).mean() < LEAST_WATER:
+    """None unless the labels outline the whole obstacle against water. Partial labels seldom do."""
+    inside = certainty[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    sure = inside[..., OBSTACLE] / OUTLINE_ODDS > inside[..., [WATER, SKY]].max(axis=2)
+    x, y, width, height = cv2.boundingRect(sure.view(np.uint8))
+    whole = sure.mean() >= FILLED_SHARE and min(np.divide((height, width), sure.shape)) >= SPANNED_SHARE
+    if not whole or (rim(certainty).argmax(axis=1) == WATER).mean() < WATER_SHARE:
         return None
-    obstacle = np.zeros_like(certainty)
+    window = np.s_[y : y + height + 2 * MARGIN, x : x + width + 2 * MARGIN]
+    opacity = cv2.blur(np.pad(sure, MARGIN).astype(np.float32), (3, 3))[window]
+    obstacle = np.zeros_like(certainty[window])
     obstacle[..., OBSTACLE] = FULL_CERTAINTY
-    cutout = Cutout(contrast, obstacle, cv2.blur(np.pad(inside, MARGIN).astype(np.float32), (3, 3)))
-    return cutout.resized(min(LONGEST_SIDE / max(sure.shape), 1))
+    cutout = Cutout(contrast[window], obstacle, opacity, MARGIN, large=True)
+    return cutout.resized(min(LONGEST_SIDE / max(opacity.shape), 1))

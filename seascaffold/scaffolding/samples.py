@@ -68,11 +68,11 @@ class Samples:
         shown = random.random() >= self.augmentation.horizon_dropout and horizon and not horizon.estimated
 
         certainty = np.stack([view.pixels(plane) for plane in certainty])
-        canvas = Canvas(image, certainty, view.pixels(allowed[OBSTACLE]), view.boxes(annotation.boxes))
+        canvas = Canvas(image, certainty, view.pixels(allowed[OBSTACLE]), valid, view.boxes(annotation.boxes))
         for cutouts in self._cutouts * self.augmentation.paste:
             if cutout := cutouts.draw(random):
-                canvas.paste(cutout, random, large=cutouts.large)
-        boxes = canvas.boxes
+                canvas.paste(cutout, random)
+        image, certainty, boxes = canvas.image, canvas.certainty, canvas.boxes
         if horizon and random.random() < self.augmentation.haze:
             image = add_haze(image, horizon_rows, random)
         edges = [view.points(edge) for edge in annotation.water_edges]
