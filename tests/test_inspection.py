@@ -172,9 +172,9 @@ def test_against_an_experiment_the_changed_frame_comes_first(inside):
             inspect("--against", revision)
 
 
-def test_the_export_takes_the_worst_frames(inside):
+def test_the_export_takes_the_worst_frames(inside, tmp_path):
     path = Path("data/labels/round1.h5")
-    stored = LabelFile(Path(shutil.move(path, "moved.h5")))
+    stored = LabelFile(Path(shutil.move(path, tmp_path / "moved.h5")))
     labels = {name: stored[name] for name in stored.names}
     for name, undecided_rows in zip(stored.names, [30, 20, 40], strict=False):
         labels[name].certainty[:, :undecided_rows] = 0.2
