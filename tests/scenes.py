@@ -14,7 +14,7 @@ from seascaffold.detection.losses import CropLosses
 from seascaffold.detection.samples import CropSamples
 from seascaffold.geometry.horizon import Horizon
 from seascaffold.scaffolding.constraints import find_regions
-from seascaffold.scaffolding.labels import LabelFile, write_labels
+from seascaffold.scaffolding.labels import LabelFile, Labels, write_labels
 from seascaffold.scaffolding.partial_labels import partial_labels
 from seascaffold.scaffolding.samples import Samples
 from tests.test_crops import PARAMS, labelled, plan
@@ -39,6 +39,10 @@ def new_crop_losses():
     for weight in model.parameters():
         weight.data += 0.01 * torch.randn_like(weight)
     return CropLosses(model, model.anchors, PARAMS.detector).train()
+
+
+def partial_from(allowed):
+    return Labels((allowed & (allowed.sum(0) == 1)).astype(np.float32), allowed)
 
 
 def shore_crops(folder, **augmentation):

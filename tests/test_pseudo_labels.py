@@ -11,9 +11,9 @@ from seascaffold.scaffolding.constraints import box_mask
 from seascaffold.scaffolding.dense_labels import dense_labels
 from seascaffold.scaffolding.features import FeatureFile, Features, write_features
 from seascaffold.scaffolding.hulls import hull_prior, hull_shape
-from seascaffold.scaffolding.labels import Labels
 from seascaffold.scaffolding.pseudo_labels import class_probability, class_similarity, pseudo_labels
 from seascaffold.settings.segmenter import PseudoLabels
+from tests.scenes import partial_from
 
 PAPER = PseudoLabels(
     beta_s=20,
@@ -30,10 +30,6 @@ NO_BOXES = np.zeros((0, 4), int)
 
 def estimate(levels, prediction, partial, boxes, settings, image=None):
     return pseudo_labels(image, Features(levels, prediction), partial, boxes, settings)
-
-
-def partial_from(allowed):
-    return Labels((allowed & (allowed.sum(0) == 1)).astype(np.float32), allowed)
 
 
 def literal_pseudo_labels(features, prediction, partial, boxes):

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from seascaffold.datasets.classes import OBSTACLE, SKY, WATER
-from seascaffold.scaffolding.labels import Labels
 from seascaffold.scaffolding.skyline import LEAST_SHORE, draw_skyline, snap_to_contours, sure_sides
+from tests.scenes import partial_from
 
 
 def obstacles(image, allowed, resembled):
     """The obstacle mask after the skyline, when all features resemble one class."""
-    partial = Labels((allowed & (allowed.sum(0) == 1)).astype(np.float32), allowed)
+    partial = partial_from(allowed)
     probability = np.eye(3, dtype=np.float32)[resembled, :, None, None] * allowed
     draw_skyline(image, probability, partial, np.zeros((0, 4), int))
     return np.maximum(probability, partial.certainty)[OBSTACLE] > 0.5
